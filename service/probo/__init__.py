@@ -1,0 +1,1 @@
+"""Ask/tell optimisation of lab experiments."""

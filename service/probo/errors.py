@@ -1,0 +1,63 @@
+"""The one exception tree. The service raises these, and the SDK raises them again from its answers."""
+
+from collections.abc import Sequence
+from typing import ClassVar, Self
+
+from pydantic import JsonValue
+
+from probo.schema.problem import Fault
+
+
+class ProboError(Exception):
+    status: ClassVar[int] = 500
+
+    def __init__(self, detail: str, faults: Sequence[Fault] = ()) -> None:
+        super().__init__(detail)
+        self.detail = detail
+        self.faults = list(faults)
+
+    @classmethod
+    def of(cls, faults: Sequence[Fault]) -> Self:
+        """An error whose text names the first few faults."""
+        lines = [f"{fault.field}: {fault.message}" for fault in faults[:10]]
+        if len(faults) > len(lines):
+            lines.append(f"and {len(faults) - len(lines)} more")
+        return cls("\n".join(lines), faults)
+
+    @classmethod
+    def at(cls, field: str, value: JsonValue, message: str) -> Self:
+        return cls.of([Fault(field=field, value=value, message=message)])
+
+
+class Unauthorized(ProboError):
+    status = 401
+
+
+class Forbidden(ProboError):
+    status = 403
+
+
+class NotFound(ProboError):
+    status = 404
+
+
+class Conflict(ProboError):
+    status = 409
+
+
+class TooLarge(ProboError):
+    status = 413
+
+
+class InvalidInput(ProboError):
+    status = 422
+
+
+class Unavailable(ProboError):
+    """The server cannot be reached, is busy or has lost its database. A later try may work."""
+
+    status = 503
+
+
+class StorageFull(ProboError):
+    status = 507

@@ -1,0 +1,1 @@
+"""The one vocabulary of the API, the SDK and the CLI."""

@@ -1,0 +1,64 @@
+"""The model base class and the scalar types that all models share."""
+
+from datetime import date, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WrapValidator
+from pydantic_core import PydanticCustomError, ValidationError
+from pydantic_core.core_schema import ValidatorFunctionWrapHandler
+
+from probo.schema import limits
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
+
+
+def one_error(message: str) -> WrapValidator:
+    """Report a union's failure as one message, not as one for each of its members."""
+
+    def validate(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise PydanticCustomError("wrong_value", message) from None
+
+    return WrapValidator(validate)
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("text cannot hold the NUL character; remove it")
+    return text
+
+
+def _trimmed(name: str) -> str:
+    if name != name.strip():
+        raise ValueError("a name cannot start or end with white space; remove it")
+    return name
+
+
+def _iso_moment(text: str) -> str:
+    try:
+        return (date if len(text) <= len("2026-03-14") else datetime).fromisoformat(text).isoformat()
+    except ValueError:
+        raise ValueError("write a date as 2026-03-14, or with its time as 2026-03-14T09:30") from None
+
+
+def _whole(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-limits.MAX_MAGNITUDE, le=limits.MAX_MAGNITUDE)]
+_Exact = Annotated[int, Field(strict=True, ge=-limits.MAX_INTEGER, le=limits.MAX_INTEGER)]
+Whole = Annotated[_Exact, BeforeValidator(_whole)]
+Flag = Annotated[bool, Field(strict=True)]
+Text = Annotated[str, Field(max_length=limits.MAX_TEXT_LENGTH), AfterValidator(_storable)]
+Name = Annotated[
+    str, Field(min_length=1, max_length=limits.MAX_NAME_LENGTH), AfterValidator(_storable), AfterValidator(_trimmed)
+]
+Moment = Annotated[str, Field(max_length=40), AfterValidator(_iso_moment)]
+
+Setting = Annotated[_Exact | Number | Name, one_error("give a finite number, or the name of a choice")]
+Settings = dict[Name, Setting]
+Scalar = Annotated[Flag | _Exact | Number | Text | None, one_error("give text, a finite number, true, false or null")]
