@@ -1,0 +1,3 @@
+from probo.cli import main
+
+main()
