@@ -1,0 +1,66 @@
+"""Spreadsheets in and out, and the document that moves a whole study."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from probo.numerals import DecimalMark
+from probo.schema import limits
+from probo.schema.base import Model, Name
+from probo.schema.study import Study, StudyDefinition, StudyName
+from probo.schema.trial import Trial
+
+ExportFormat = Literal["csv", "xlsx", "json"]
+
+
+class SheetOptions(Model):
+    """Needed only where an answer says that a file is ambiguous."""
+
+    decimal: DecimalMark | None = None
+    """The file's decimal mark."""
+    dates: Literal["dmy", "mdy"] | None = None
+    """Whether 01/02/2026 starts with the day or the month."""
+    sheet: Name | None = None
+    """The name of the workbook's sheet to read."""
+
+
+class ImportOptions(SheetOptions):
+    dry_run: bool = False
+    """Report what would happen, and store nothing."""
+
+
+class DraftOptions(SheetOptions):
+    name: StudyName = "draft"
+    objective: list[Name] = []
+    """The columns that hold results; by default the last column of numbers."""
+
+
+class ImportReport(Model):
+    dry_run: bool
+    added: int
+    """Rows that became new trials."""
+    updated: int
+    """Rows that filled in a trial that the study already had."""
+    skipped: int
+    """Rows that held nothing new."""
+    columns: dict[str, str]
+    """What each column was read as, by its header."""
+    warnings: list[str]
+    """Rows outside the study's space, rows that were left out, and whatever else deserves a look."""
+    preview: list[Trial]
+    """The first 20 trials that were added or updated."""
+
+
+class Draft(Model):
+    definition: StudyDefinition
+    notes: list[str]
+    """The guesses to check before the study is created."""
+
+
+class StudyExport(Model):
+    """A whole study. Later releases read every earlier `version`."""
+
+    format: Literal["probo-study"]
+    version: Literal[1]
+    study: Study
+    trials: list[Trial] = Field(max_length=limits.MAX_TRIALS)
