@@ -1,0 +1,47 @@
+"""probo's advisor in the shape of the peers, and all optimisers by name."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from benchmarks.peers import Ax, Baybe, Optuna, Settings
+
+
+def definition(parameters: list[dict], seed: int, objectives: Sequence[str] = "y", **more) -> dict:
+    goals = [{"name": name, "goal": "maximize"} for name in objectives]
+    return {"name": "benchmark", "parameters": parameters, "objectives": goals, "seed": seed, **more}
+
+
+class Probo:
+    """The code behind an ask, without HTTP and the database, which do not change a proposal."""
+
+    def __init__(self, parameters: list[dict], seed: int, objectives: Sequence[str] = "y", **more):
+        # Imported here because the peers may run in an environment without probo.
+        from probo import advisor
+        from probo.schema.study import StudyDefinition
+
+        self.advisor, self.objectives, self.experiments = advisor, objectives, []
+        self.definition = StudyDefinition.model_validate(definition(parameters, seed, objectives, **more))
+
+    def ask(self, count: int) -> list[Settings]:
+        self.open = [proposal.parameters for proposal in self.advisor.propose(self.definition, self.experiments, count)]
+        return self.open
+
+    def tell(self, results: list[list[float]]) -> None:
+        self.add(self.open, results)
+
+    def add(self, points: list[Settings], results: list[list[float]]) -> None:
+        for point, values in zip(points, results, strict=True):
+            named = dict(zip(self.objectives, values, strict=True))
+            self.experiments.append(self.advisor.Experiment(len(self.experiments) + 1, "completed", point, named, {}))
+
+    def recommend(self) -> Settings:
+        return self.advisor.recommend(self.definition, self.experiments).parameters
+
+
+OPTIMISERS = {
+    "probo": Probo,
+    "probo-rho-0": partial(Probo, strategy={"rho": 0}),
+    "ax": Ax,
+    "baybe": Baybe,
+    "optuna": Optuna,
+}

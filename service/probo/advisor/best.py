@@ -1,0 +1,89 @@
+"""The best results so far, and the settings that the model recommends."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from probo.advisor.experiment import Experiment
+from probo.advisor.models import Models, sign_of
+from probo.core.acquisition import Weights, expected
+from probo.core.arrays import Array
+from probo.core.pareto import balance, pareto_rows
+from probo.core.search import maximise
+from probo.schema.prediction import Recommendation
+from probo.schema.study import Objective, StudyDefinition
+from probo.schema.trial import mean_reading
+
+# A recommendation is to be relied on, so doubt counts against a point.
+_CAUTION = Weights(tau=-0.5, rho=0)
+_LIKELY = np.log(0.8)
+
+
+class Standings(NamedTuple):
+    """Trial numbers."""
+
+    observed: int | None
+    pareto: list[int]
+
+
+def _merit(objective: Objective, values: Array) -> Array:
+    return sign_of(objective) * values if objective.target is None else -np.abs(values - objective.target)
+
+
+def standings(definition: StudyDefinition, experiments: Sequence[Experiment]) -> Standings:
+    """From the readings alone."""
+    judged = [o for o in definition.objectives if o.goal != "monitor" or o.min is not None or o.max is not None]
+    told = [
+        e
+        for e in experiments
+        if e.status in ("completed", "pending") and not e.excluded and all(o.name in e.values for o in judged)
+    ]
+    acceptable, merits = np.ones(len(told), bool), []
+    for objective in judged:
+        values = np.array([mean_reading(e.values[objective.name]) for e in told], float)
+        acceptable &= values == np.clip(values, objective.min, objective.max)
+        if objective.goal != "monitor":
+            merits.append(_merit(objective, values))
+    if not acceptable.any():
+        return Standings(None, [])
+    numbers, table = np.array([e.number for e in told])[acceptable], np.column_stack(merits)[acceptable]
+    rows = pareto_rows(table)
+    return Standings(int(numbers[rows][balance(table[rows], table[rows]).argmax()]), numbers[rows].tolist())
+
+
+def recommendation(models: Models) -> Recommendation | None:
+    outcomes = models.outcomes
+    if not outcomes:
+        return None
+    region, rng = models.space.region(), models.rng(3)
+    told = np.flatnonzero([bool(e.values) and e.status != "failed" for e in models.experiments])
+    values, chance = expected(outcomes, models.x[told], _CAUTION)
+    likely = values[chance >= min(_LIKELY, chance.max())]
+    front = likely[pareto_rows(likely)]
+
+    def merit(values: Array, chance: Array) -> Array:
+        return balance(values, front) + 1e3 * np.minimum(chance - _LIKELY, 0)
+
+    def score(x: Array) -> Array:
+        return merit(*expected(outcomes, x, _CAUTION))
+
+    ranked = told[np.argsort(-merit(values, chance), kind="stable")]
+    region.take(models.points[models.failed])
+    found = maximise(score, region, models.x[ranked[:5]], rng)
+    # Tried settings come first, so that they win a tie.
+    points = models.points[ranked][region.allows(models.points[ranked])][:1]
+    points = points if found is None else np.vstack([points, found])
+    if not len(points):
+        return None
+    point = points[score(region.scale.to_unit(points)).argmax()][None]
+    same = told[region.fingerprints(models.points[told]) == region.fingerprints(point)]
+    return Recommendation(
+        parameters=models.space.settings(point[0]),
+        prediction=models.predictions(region.scale.to_unit(point))[0] or {},
+        trial=models.experiments[same[0]].number if len(same) else None,
+    )
+
+
+def recommend(definition: StudyDefinition, experiments: Sequence[Experiment]) -> Recommendation | None:
+    return recommendation(Models(definition, experiments))

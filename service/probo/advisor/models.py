@@ -1,0 +1,134 @@
+"""The models of a study: one for each objective, and one for whether settings work at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import variance
+
+import numpy as np
+
+from probo.advisor.experiment import Experiment
+from probo.advisor.space import Space
+from probo.core.acquisition import Outcome
+from probo.core.arrays import Array
+from probo.core.data import Data
+from probo.core.surrogate import Surrogate
+from probo.schema.base import Settings
+from probo.schema.prediction import Prediction, Predictions
+from probo.schema.study import Objective, StudyDefinition
+from probo.schema.trial import mean_reading
+
+MIN_RESULTS = 2
+
+
+def sign_of(objective: Objective) -> int:
+    """The core maximises, so it sees results times this."""
+    return -1 if objective.goal == "minimize" else 1
+
+
+@dataclass(frozen=True)
+class ObjectiveModel:
+    objective: Objective
+    experiments: Sequence[Experiment]
+    """Those with a value for this objective."""
+    data: Data
+    """A row for each of them, in the lab's unit times the objective's sign."""
+    surrogate: Surrogate
+
+    def standardised(self, value: float) -> float:
+        return (sign_of(self.objective) * value - self.surrogate.centre) / self.surrogate.spread
+
+    def in_lab_unit(self, standardised: Array) -> Array:
+        return sign_of(self.objective) * (self.surrogate.centre + self.surrogate.spread * standardised)
+
+    @property
+    def outcome(self) -> Outcome:
+        objective = self.objective
+        low, high = sorted(
+            self.standardised(default if limit is None else limit)
+            for limit, default in ((objective.min, -np.inf), (objective.max, np.inf))
+        )
+        target = None if objective.target is None else self.standardised(objective.target)
+        return Outcome(self.surrogate, objective.goal != "monitor", target, low, high)
+
+    def predictions(self, x: Array) -> list[Prediction]:
+        belief = self.surrogate.belief(x)
+        half = self.surrogate.half_interval(belief)
+        ordered = np.array([belief.mean - half, belief.lower, belief.mean, belief.upper, belief.mean + half])
+        rows = self.in_lab_unit(ordered)[:: sign_of(self.objective)].T.tolist()
+        return [
+            Prediction(mean=mean, sd=sd, lower_mean=lower, upper_mean=upper, interval=(start, end))
+            for (start, lower, mean, upper, end), sd in zip(rows, belief.sd * self.surrogate.spread, strict=True)
+        ]
+
+
+def _noise(experiment: Experiment, name: str) -> tuple[float, float]:
+    """A result's known noise variance, and its share of the noise that is learned."""
+    if name in experiment.sd:
+        return experiment.sd[name] ** 2, 0
+    readings = experiment.values[name]
+    # Readings of one sample say how well that sample is known, not how much the next would differ.
+    return variance(readings) / len(readings) if isinstance(readings, list) and len(readings) > 1 else 0, 1
+
+
+class Models:
+    """Fitted on first use."""
+
+    def __init__(self, definition: StudyDefinition, experiments: Sequence[Experiment]) -> None:
+        self.definition, self.space = definition, Space(definition)
+        self.experiments = [e for e in experiments if e.status != "abandoned" and not e.excluded]
+        self.points = self.space.points([e.parameters for e in self.experiments])
+        self.x = self.space.scale.to_unit(self.points)
+        self.pending, self.failed = (
+            np.array([e.status == status for e in self.experiments], bool) for status in ("pending", "failed")
+        )
+
+    def rng(self, *stream: int) -> np.random.Generator:
+        return np.random.default_rng([self.definition.seed, *stream])
+
+    @cached_property
+    def objectives(self) -> dict[str, ObjectiveModel]:
+        """By name, for the objectives that have enough results."""
+        models = (self._fit(objective) for objective in self.definition.objectives)
+        return {model.objective.name: model for model in models if model}
+
+    def _fit(self, objective: Objective) -> ObjectiveModel | None:
+        name, strategy = objective.name, self.definition.strategy
+        rows = [row for row, e in enumerate(self.experiments) if name in e.values and e.status != "failed"]
+        if len(rows) < MIN_RESULTS:
+            return None
+        told = [self.experiments[row] for row in rows]
+        y = sign_of(objective) * np.array([mean_reading(e.values[name]) for e in told], float)
+        known, share = np.array([_noise(e, name) for e in told], float).T
+        data = Data(self.x[rows], y, self.space.scale.categorical, known, share)
+        surrogate = Surrogate.fitted(data, self.rng(0, len(rows)), strategy.kernel, strategy.c)
+        return ObjectiveModel(objective, told, data, surrogate)
+
+    @cached_property
+    def success(self) -> Outcome | None:
+        """A regression on +1 for settings that worked and −1 for those that failed, to be kept above 0."""
+        if not self.failed.any():
+            return None
+        done = ~self.pending
+        data = Data.plain(self.x[done], np.where(self.failed[done], -1.0, 1.0), self.space.scale.categorical)
+        model = Surrogate.fitted(data, self.rng(1, len(data.y)))
+        return Outcome(model, optimised=False, low=-model.centre / model.spread)
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """All that bears on which settings are good; empty until an optimised objective has a model."""
+        outcomes = [model.outcome for model in self.objectives.values()]
+        if not any(outcome.optimised for outcome in outcomes):
+            return []
+        return [o for o in outcomes if o.optimised or o.limited] + ([self.success] if self.success else [])
+
+    def predictions(self, x: Array) -> list[Predictions | None]:
+        columns = {name: model.predictions(x) for name, model in self.objectives.items()}
+        return [{name: column[row] for name, column in columns.items()} or None for row in range(len(x))]
+
+
+def predict(
+    definition: StudyDefinition, experiments: Sequence[Experiment], points: Sequence[Settings]
+) -> list[Predictions | None]:
+    models = Models(definition, experiments)
+    return models.predictions(models.space.unit(points))

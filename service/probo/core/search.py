@@ -1,0 +1,50 @@
+"""Finding the point of a region with the highest score."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from probo.core.arrays import Array
+from probo.core.region import Region
+
+Score = Callable[[Array], Array]
+
+_FIRST_ROUND = 600
+_LATER_ROUND = 120
+_RADII = (0.1, 0.04, 0.015)
+_LEADERS = 6
+_LISTED = 100_000
+
+
+def _neighbours(region: Region, parents: Array, count: int, radius: float, rng: np.random.Generator) -> Array:
+    """Small moves in every number, with now and then one input drawn afresh or sent to a bound."""
+    unit = parents[rng.integers(len(parents), size=count)]
+    d = unit.shape[1]
+    moved = unit + np.where(region.scale.categorical, 0, radius * rng.standard_normal(unit.shape))
+    fresh = region.uniform(count, rng)
+    fresh = np.where(region.scale.categorical, fresh, 2 * fresh - 0.5)
+    return region.nearest(np.where(rng.random(unit.shape) < 0.5 / d, fresh, moved), rng)
+
+
+def maximise(
+    score: Score, region: Region, promising: Array, rng: np.random.Generator, effort: float = 1
+) -> Array | None:
+    """The best point found, or None if the region is used up. `score` and `promising` are in the unit cube."""
+    listed = region.listing is not None
+    points = region.sample(int(effort * (_LISTED if listed else _FIRST_ROUND / 2)), rng)
+    if not len(points):
+        return None
+    if not listed:
+        count = int(effort * _FIRST_ROUND / 4)
+        uniform = region.uniform(count, rng)
+        outer = region.nearest(np.where(region.scale.categorical, uniform, 2 * uniform - 0.5), rng)
+        points = np.vstack([points, outer, _neighbours(region, promising, count, 0.15, rng)])
+    scores = score(region.scale.to_unit(points))
+    for radius in () if listed else _RADII:
+        leaders = np.argsort(-scores, kind="stable")[:_LEADERS]
+        more = _neighbours(region, region.scale.to_unit(points[leaders]), int(effort * _LATER_ROUND), radius, rng)
+        if len(more):
+            points = np.vstack([points[leaders], more])
+            scores = np.concatenate([scores[leaders], score(region.scale.to_unit(more))])
+    best: Array = points[scores.argmax()]
+    return best
