@@ -1,0 +1,41 @@
+import pytest
+
+from probo.numerals import parse_readings
+from probo.schema.study import Objective
+from probo.text import about, aim, brief, counted, exact
+
+
+@pytest.mark.parametrize("value", [1.234, 0.1 + 0.2, 1e-12, 1e22, -5.0, 1234.0, 2**53, [1.234, 3.0]])
+def test_exact_text_reads_back_as_the_same_value(value):
+    assert parse_readings(exact(value)) == value
+
+
+def test_brief_drops_only_the_last_digits_of_a_computed_number():
+    assert [brief(value) for value in (0.1 + 0.2, 1000.01, 123456789, "Argon")] == [
+        "0.3",
+        "1000.01",
+        "123456789",
+        "Argon",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "interval", "text"),
+    [
+        (3.4321, (2.0, 4.8), "3.4"),
+        (1000.01234, (1000.0, 1000.02), "1000.0123"),
+        (-0.001, (-2, 2), "0"),
+        (7, (7, 7), "7"),
+    ],
+)
+def test_an_estimate_has_the_digits_of_its_interval(value, interval, text):
+    assert about(value, interval) == text
+
+
+def test_an_aim_names_the_goal_the_unit_and_the_limits():
+    assert aim(Objective(name="yield", goal="maximize", unit="%", min=20)) == "Maximise yield (%), at least 20"
+    assert aim(Objective(name="pH", goal="match", target=7.4)) == "Bring pH to 7.4"
+
+
+def test_counts_have_their_plural():
+    assert (counted(1, "trial"), counted(1000, "trial")) == ("1 trial", "1,000 trials")
