@@ -16,3 +16,12 @@ MAX_TEXT_LENGTH = 10_000
 MAX_MAGNITUDE = 1e100
 # Whole numbers up to this size are exact in floating point, and so in JSON and in spreadsheets.
 MAX_INTEGER = 2**53
+MAX_BODY_BYTES = 64 * 2**20
+# Parsed values take many times their size in memory, so their number is limited apart from the body's size.
+MAX_JSON_VALUES = 5_000_000
+MAX_PAGE = 10_000
+MAX_SHEET_ROWS = MAX_TRIALS + 1_000
+MAX_SHEET_COLUMNS = 1_000
+MAX_SHEET_CELLS = 5_000_000
+MAX_UNPACKED_BYTES = 100_000_000
+MAX_SHEET_FAULTS = 10_000

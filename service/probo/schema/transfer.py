@@ -22,6 +22,8 @@ class SheetOptions(Model):
     """Whether 01/02/2026 starts with the day or the month."""
     sheet: Name | None = None
     """The name of the workbook's sheet to read."""
+    encoding: Name | None = None
+    """For text that is not UTF-8, UTF-16 or Western European: its code page, such as `cp1251` or `cp932`."""
 
 
 class ImportOptions(SheetOptions):
