@@ -41,6 +41,12 @@ class Loss:
         self.kernel, self.data, self.prior = kernel, data, prior
         self.squares = squared_differences(data.x, data.x, data.categorical)
 
+    def without_mean(self, inverse: Array) -> tuple[Array, float]:
+        """What integrating out the mean makes of K⁻¹, and what it adds to log |K|."""
+        s = inverse.sum(0)
+        precision = s.sum()
+        return inverse - s[:, None] * (s / precision), np.log(precision)
+
     def __call__(self, logs: Array) -> Fit:
         data, n = self.data, len(self.data.y)
         weights, (signal, noise) = np.exp(-2 * logs[:-2]), np.exp(logs[-2:])
@@ -49,10 +55,7 @@ class Loss:
         covariance.flat[:: n + 1] += signal * JITTER
         learned_noise = noise * data.noise_share
         whitener = inverse_cholesky(covariance + np.diag(data.known_noise + learned_noise))
-        inverse = whitener.T @ whitener
-        s = inverse.sum(0)
-        precision = s.sum()
-        projector = inverse - s[:, None] * (s / precision)
+        projector, log_precision = self.without_mean(whitener.T @ whitener)
         alpha = projector @ data.y
 
         # With Kᵢ the derivative of K by logarithm i, the gradient is (tr(projector·Kᵢ) − αᵀKᵢα)/2.
@@ -65,7 +68,7 @@ class Loss:
 
         z = (logs - self.prior.mean) / self.prior.sd
         replicates = data.scatter / noise + data.scatter_count * logs[-1]
-        loss = (data.y @ alpha + np.log(precision) + replicates + z @ z) / 2 - np.log(whitener.diagonal()).sum()
+        loss = (data.y @ alpha + log_precision + replicates + z @ z) / 2 - np.log(whitener.diagonal()).sum()
         gradient = (traces - pushes @ alpha) / 2 + z / self.prior.sd
         gradient[-1] += (data.scatter_count - data.scatter / noise) / 2
         curvature = pushes @ projector @ pushes.T / 2 + np.diag(self.prior.sd**-2.0)
@@ -74,9 +77,13 @@ class Loss:
 
 
 def fit(kernel: Kernel, data: Data, prior: Prior, start: Array | None = None) -> Fit:
-    """Damped Newton steps from `start`, by default the prior's mean."""
-    loss = Loss(kernel, data, prior)
-    best, damping = loss(prior.mean if start is None else start), 1.0
+    """The mode that is reached from `start`, by default the prior's mean."""
+    return descend(Loss(kernel, data, prior), prior.mean if start is None else start)
+
+
+def descend(loss: Loss, start: Array) -> Fit:
+    """Damped Newton steps."""
+    best, damping = loss(start), 1.0
     for _ in range(_MAX_STEPS):
         step = -damping * np.linalg.solve(best.curvature, best.gradient)
         if -step @ best.gradient / 2 < _TOLERANCE:

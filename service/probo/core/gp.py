@@ -83,12 +83,12 @@ class Posterior:
         r2 = squared_distances(a, b, self.data.categorical, self.hyper.lengthscales)
         return self.hyper.signal[:, None, None] * self.kernel.value(r2)
 
-    def _whitened(self, x: Array) -> Array:
+    def whitened(self, x: Array) -> Array:
         """L⁻¹kₓ: (h, n, m)"""
         return self.whitener @ self._covariances(self.data.x, x)
 
     def moments(self, x: Array) -> Moments:
-        whitened = self._whitened(x)
+        whitened = self.whitened(x)
         weight = 1 - (self.ones[:, None] @ whitened)[:, 0]
         mean = self.constant[:, None] + (self.residuals[:, None] @ whitened)[:, 0]
         unexplained = self.hyper.signal[:, None] - np.einsum("hnm,hnm->hm", whitened, whitened)
@@ -96,7 +96,7 @@ class Posterior:
 
     def covariance(self, x: Array) -> Array:
         """Of the true response at all of `x` jointly: (h, m, m)."""
-        whitened = self._whitened(x)
+        whitened = self.whitened(x)
         weight = 1 - self.ones[:, None] @ whitened
         return self._covariances(x, x) - whitened.mT @ whitened + weight.mT @ weight / self.precision[:, None, None]
 
@@ -108,7 +108,7 @@ class Posterior:
 
     def expecting(self, x: Array) -> Self:
         """As if `x` had been measured, almost without noise, just as predicted: the mean stays, the doubt shrinks."""
-        whitened = self._whitened(x).mT
+        whitened = self.whitened(x).mT
         schur = self._covariances(x, x) - whitened @ whitened.mT
         schur += 1e-4 * self.hyper.signal[:, None, None] * np.eye(len(x))
         corner = np.stack([inverse_cholesky(matrix) for matrix in schur])
