@@ -1,0 +1,6 @@
+"""How far a study's conclusions rest on data, and how far on assumptions."""
+
+from probo.advisor.advice.effects import surface
+from probo.advisor.advice.report import advise
+
+__all__ = ["advise", "surface"]

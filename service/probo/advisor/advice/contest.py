@@ -1,0 +1,108 @@
+"""The recommendation against its most promising rivals, on which both the robustness and the outlook rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from probo.advisor.models import Models, ObjectiveModel
+from probo.core.acquisition import NO_BONUS
+from probo.core.arrays import Array, Indices
+from probo.core.region import Region
+from probo.schema.base import Settings
+
+_RIVALS = 240
+_SAMPLED = 500
+_LISTED = 10_000
+_NEARBY = 500
+_RADII = (0.01, 0.04, 0.15, 0.6)
+_LEADERS = 12
+
+
+class Aim(NamedTuple):
+    """An objective that is optimised or has limits."""
+
+    model: ObjectiveModel
+    margin: float
+    """In the objective's unit."""
+
+    @property
+    def standardised_margin(self) -> float:
+        return self.margin / self.model.surrogate.spread
+
+
+@dataclass(frozen=True)
+class Contest:
+    aims: Sequence[Aim]
+    points: Array
+    """The recommendation, then its rivals."""
+    x: Array
+    """The same in the unit cube."""
+
+    @classmethod
+    def of(cls, models: Models, aims: Sequence[Aim], recommended: Settings) -> Self:
+        region, rng = models.space.region(), models.rng(4)
+        region.take(models.points[models.failed])
+        points = _candidates(region, models.space.points([recommended]), _leaders(aims), rng)
+        x = region.scale.to_unit(points)
+        works = models.success.log_chance(models.success.model.belief(x)) if models.success else 0
+        rows = _promising(aims, x, np.flatnonzero(np.broadcast_to(works > np.log(0.5), len(x))[1:]) + 1, rng)
+        return cls(aims, points[rows], x[rows])
+
+    def losses(self, responses: Sequence[Array]) -> tuple[Array, Indices]:
+        """What the recommendation loses in each aim, in margins, and to which point: (scenarios, aims) each.
+
+        `responses` holds each aim's standardised true values, (scenarios, points). A rival counts if it keeps the
+        limits and is no worse in any objective. If the recommendation misses a limit, that is a loss too.
+        """
+        leads, misses = np.zeros((2, len(self.aims), *responses[0].shape))
+        for index, (aim, response) in enumerate(zip(self.aims, responses, strict=True)):
+            outcome = aim.model.outcome
+            if outcome.optimised:
+                merit = response if outcome.target is None else -np.abs(response - outcome.target)
+                leads[index] = (merit - merit[:, :1]) / aim.standardised_margin
+            misses[index] = np.abs(response - np.clip(response, outcome.low, outcome.high)) / aim.standardised_margin
+        leads *= ((leads >= 0) & (misses == 0)).all(axis=0)
+        return np.maximum(leads.max(axis=2), misses[:, :, 0]).T, leads.argmax(axis=2).T
+
+
+def _leaders(aims: Sequence[Aim]) -> Array:
+    """The tried points with the best results."""
+    leaders = []
+    for aim in aims:
+        outcome, data = aim.model.outcome, aim.model.surrogate.posterior.data
+        if outcome.optimised:
+            shortfall = -data.y if outcome.target is None else np.abs(data.y - outcome.target)
+            leaders.append(data.x[np.argsort(shortfall, kind="stable")[:_LEADERS]])
+    return np.vstack(leaders)
+
+
+def _candidates(region: Region, recommended: Array, leaders: Array, rng: np.random.Generator) -> Array:
+    """The recommendation, then allowed points from all over the region, and from near it and the leaders."""
+    if region.listing is not None:
+        return np.vstack([recommended, region.sample(_LISTED, rng)])
+    parents = np.vstack([leaders, region.scale.to_unit(recommended).repeat(_LEADERS // 2, axis=0)])
+    unit, radius = parents[rng.integers(len(parents), size=_NEARBY)], rng.choice(_RADII, (_NEARBY, 1))
+    switched = np.where(rng.random(unit.shape) < radius + 0.1, region.uniform(_NEARBY, rng), unit)
+    moved = np.where(region.scale.categorical, switched, unit + radius * rng.standard_normal(unit.shape))
+    return np.vstack([recommended, region.nearest(np.vstack([leaders, moved]), rng), region.sample(_SAMPLED, rng)])
+
+
+def _promising(aims: Sequence[Aim], x: Array, eligible: Indices, rng: np.random.Generator) -> Indices:
+    """Row 0, and rivals drawn by their chance to match it (one half) and to beat it by a margin (the other)."""
+    matches, bonuses = np.zeros(len(x)), []
+    for aim in aims:
+        outcome = aim.model.outcome
+        belief = outcome.model.belief(x)
+        if outcome.limited:
+            matches += outcome.log_chance(belief)
+        if outcome.optimised:
+            merit, doubt = outcome.glcb(belief, NO_BONUS), np.hypot(belief.sd, belief.sd[0]) + 1e-9
+            match = log_ndtr((merit - merit[0]) / doubt)
+            matches += match
+            bonuses.append(log_ndtr((merit - merit[0] - aim.standardised_margin) / doubt) - match)
+    # Adding Gumbel noise and taking the largest draws without replacement, so the rivals do not all share one spot.
+    keys = np.array([matches, matches + np.max(bonuses, axis=0)])[:, eligible] + rng.gumbel(size=(2, len(eligible)))
+    return np.union1d([0], eligible[np.argsort(-keys)[:, : _RIVALS // 2]])

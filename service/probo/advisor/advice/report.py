@@ -1,0 +1,114 @@
+"""All of the advice, put together."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from probo.advisor.advice.contest import Aim, Contest
+from probo.advisor.advice.effects import effects
+from probo.advisor.advice.outlook import outlook
+from probo.advisor.advice.robustness import robustness
+from probo.advisor.advice.trust import trust
+from probo.advisor.advice.wording import estimate, rounded, with_unit
+from probo.advisor.best import recommendation
+from probo.advisor.experiment import Experiment
+from probo.advisor.models import MIN_RESULTS, Models, ObjectiveModel
+from probo.errors import InvalidInput
+from probo.schema.advice import Advice, Trust
+from probo.schema.prediction import Recommendation
+from probo.schema.study import Objective, StudyDefinition
+from probo.text import counted
+
+_MARGIN_SHARE = 0.1
+_MIN_SETTINGS = 10
+_SETTINGS_PER_PARAMETER = 3
+
+
+def _judged(definition: StudyDefinition) -> list[Objective]:
+    return [o for o in definition.objectives if o.goal != "monitor" or (o.min, o.max) != (None, None)]
+
+
+def _margin_owner(definition: StudyDefinition, objective: str | None) -> str:
+    names = [o.name for o in definition.objectives if o.goal != "monitor"]
+    if objective is not None and objective not in names:
+        raise InvalidInput.at("objective", objective, f"{objective!r} is not optimised here; use one of {names}")
+    return objective or names[0]
+
+
+def _default_margin(model: ObjectiveModel, checked: Trust) -> float:
+    """A share of the range of the results, which a suspected typo must not stretch."""
+    suspects = {suspect.trial for suspect in checked.suspects}
+    results = [point.measured for point in checked.points if point.trial not in suspects]
+    return rounded(_MARGIN_SHARE * (np.ptp(results) or model.surrogate.spread))
+
+
+def _too_early(models: Models, trusts: Mapping[str, Trust]) -> str | None:
+    """Why the results cannot yet bear a verdict."""
+    needed = max(_MIN_SETTINGS, _SETTINGS_PER_PARAMETER * sum(axis.size > 1 for axis in models.space.axes))
+    region = models.space.region()
+    region.take(models.points[~models.pending])
+    all_tried = region.listing is not None and not len(region.untaken(region.listing))
+    for objective in _judged(models.definition):
+        model = models.objectives.get(objective.name)
+        if model is None:
+            return f"{objective.name} has too few results"
+        if all_tried:
+            continue
+        if (tried := len(np.unique(model.data.x, axis=0))) < needed:
+            return f"{objective.name} has been measured at {counted(tried, 'setting')}, and it takes {needed}"
+        if trusts[objective.name].verdict in ("poor", "too_early") and objective.goal != "monitor":
+            return f"the model cannot yet predict {objective.name}"
+    return None
+
+
+def _recommended(definition: StudyDefinition, best: Recommendation) -> str:
+    settings = ", ".join(f"{p.name} {with_unit(best.parameters[p.name], p)}" for p in definition.parameters)
+    predictions = [
+        f"{objective.name} {estimate(prediction.mean, prediction.interval, objective)}"
+        for objective in definition.objectives
+        if (prediction := best.prediction.get(objective.name))
+    ]
+    tried = f", as in trial {best.trial}" if best.trial else ""
+    return f"The model recommends {settings}{tried}. There it expects {' and '.join(predictions)}."
+
+
+def advise(
+    definition: StudyDefinition,
+    experiments: Sequence[Experiment],
+    margin: float | None = None,
+    objective: str | None = None,
+) -> Advice:
+    """`margin` is the smallest gain that matters in `objective`, by default the first one that is optimised."""
+    margins = {_margin_owner(definition, objective): margin}
+    models = Models(definition, experiments)
+    results = sum(bool(e.values) and e.status != "failed" for e in models.experiments)
+    best = recommendation(models)
+    if best is None:
+        cause = "every allowed setting has failed" if models.outcomes else f"it takes {MIN_RESULTS} results to start"
+        return Advice(summary=[f"There is no advice yet: {cause}."], results=results)
+    trusts = {name: trust(models, model) for name, model in models.objectives.items()}
+    aims = [
+        Aim(model, margins.get(name) or _default_margin(model, trusts[name]))
+        for name, model in models.objectives.items()
+        if model.objective in _judged(definition)
+    ]
+    contest, too_early = Contest.of(models, aims, best.parameters), _too_early(models, trusts)
+    robust, ahead = robustness(models, contest, too_early), outlook(contest, too_early, models.rng(5))
+    matters = {name: effects(models, model, best.parameters) for name, model in models.objectives.items()}
+    summary = [
+        *(suspect.summary for checked in trusts.values() for suspect in checked.suspects[:5]),
+        _recommended(definition, best),
+        robust.summary,
+        ahead.summary,
+        *(checked.summary for checked in trusts.values()),
+        *(effect.summary for effect in matters.values()),
+    ]
+    return Advice(
+        summary=summary,
+        results=results,
+        recommendation=best,
+        robustness=robust,
+        outlook=ahead,
+        trust=trusts,
+        effects=matters,
+    )
