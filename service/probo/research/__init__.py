@@ -1,0 +1,1 @@
+"""Simulated campaigns and the sensitivity analysis, on the service's own core."""

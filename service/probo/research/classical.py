@@ -1,0 +1,135 @@
+"""The GP of the authors' experiments: one fitted set of hyperparameters, and one prior mean that is taken on trust."""
+
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Literal
+
+import numpy as np
+
+from probo.core.arrays import Array, Mask
+from probo.core.data import Data
+from probo.core.fit import Fit, Loss, Prior, descend
+from probo.core.gp import Hyperparameters, Posterior
+from probo.core.imprecision import mean_bounds
+from probo.core.kernels import KERNELS, Kernel, PowerExponential
+from probo.schema.study import KernelName
+
+Trend = Literal["constant", "linear", "quadratic", "cubic"]
+
+_DEGREES = {"constant": 0, "linear": 1, "quadratic": 2, "cubic": 3}
+_POWERS = (0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 1.9, 2.0)
+# Both are relative to the variance of the results.
+_NUGGET = 1e-8
+_RIDGE = 1e-2
+# The lengthscales from which a fit may start, in standard deviations of their prior.
+_STARTS = (-2, -1.2, -0.6, 0, 0.6)
+_BY_LOSS = attrgetter("loss")
+
+
+@dataclass(frozen=True)
+class Assumptions:
+    """The components of the prior. What they leave open is fitted."""
+
+    mean: Trend | float = "constant"
+    """A polynomial in each numeric input, or a known value in the objective's unit."""
+    kernel: KernelName = "gaussian"
+    lengthscales: tuple[float, ...] | None = None
+
+    def basis(self, x: Array, categorical: Mask) -> Array:
+        """The terms of the mean that have a coefficient to fit: (len(x), terms)."""
+        if not isinstance(self.mean, str):
+            return x[:, :0]
+        powers = [np.ones((len(x), 1))]
+        for _ in range(_DEGREES[self.mean]):
+            powers.append(powers[-1] * (2 * x[:, ~categorical] - 1))
+        return np.hstack(powers)
+
+    def hyperprior(self, inputs: int) -> Prior:
+        """So wide that it only stands in for the bounds of a search for the maximum likelihood."""
+        lengthscales, sd = (self.lengthscales, 1e-4) if self.lengthscales else ((0.3,) * inputs, 2.0)
+        return Prior(np.log([*lengthscales, 1, 0.01]), np.array([*[sd] * inputs, 5, 3]))
+
+
+def _ridge(terms: int) -> Array:
+    """The prior precision of the mean's coefficients. The constant is free."""
+    return np.diag(_RIDGE * (np.arange(terms) > 0))
+
+
+class TrendLoss(Loss):
+    """The core's likelihood, with the coefficients of any `basis` integrated out."""
+
+    def __init__(self, kernel: Kernel, data: Data, prior: Prior, basis: Array) -> None:
+        super().__init__(kernel, data, prior)
+        self.basis = basis
+
+    def without_mean(self, inverse: Array) -> tuple[Array, float]:
+        terms = self.basis.shape[1]
+        if terms <= 1:
+            return super().without_mean(inverse) if terms else (inverse, 0)
+        s = inverse @ self.basis
+        precision = self.basis.T @ s + _ridge(terms)
+        return inverse - s @ np.linalg.solve(precision, s.T), np.linalg.slogdet(precision).logabsdet
+
+
+class ClassicalGP:
+    """Refitted after each result. It sees results times `sign`, and maximises."""
+
+    def __init__(self, assumptions: Assumptions, categorical: Mask, sign: int, noisy: bool) -> None:
+        self._assumptions, self._categorical, self._sign, self._noisy = assumptions, categorical, sign, noisy
+        self._prior = assumptions.hyperprior(len(categorical))
+        self._logs = self._prior.mean
+        self._starts = self._prior.mean + np.outer(_STARTS, [*self._prior.sd[:-2], 0, 0])
+        self._kernels = [KERNELS[assumptions.kernel]]
+        if assumptions.kernel == "power_exponential":
+            self._kernels = [PowerExponential(power) for power in _POWERS]
+        self._rank = len(self._kernels) // 2
+
+    def fit(self, x: Array, results: Array) -> None:
+        mean = self._assumptions.mean
+        self.centre = self._sign * float(results.mean() if isinstance(mean, str) else mean)
+        self.spread = float(results.std()) or 1.0
+        y, each = (self._sign * results - self.centre) / self.spread, np.ones(len(x))
+        data = replace(Data.plain(x, y, self._categorical), known_noise=_NUGGET * each, noise_share=self._noisy * each)
+        basis = self._assumptions.basis(x, self._categorical)
+        self._logs = self._mode(data, basis).logs
+        self.posterior = Posterior.of(self._kernels[self._rank], data, Hyperparameters.from_logs(self._logs))
+        self.noise = _NUGGET + self._noisy * float(self.posterior.hyper.noise[0])
+
+        whitener = self.posterior.whitener[0]
+        self._terms = whitener @ basis
+        self._covariance = np.linalg.inv(self._terms.T @ self._terms + _ridge(basis.shape[1]))
+        self._results = whitener @ y
+        self._coefficients = self._covariance @ (self._results @ self._terms)
+
+    def _mode(self, data: Data, basis: Array) -> Fit:
+        """The better of two descents, then neighbouring exponents for as long as one fits better still."""
+
+        def loss(rank: int) -> Loss:
+            return TrendLoss(self._kernels[rank], data, self._prior, basis)
+
+        current = loss(self._rank)
+        # Without noise the likelihood has several modes, and the last fit's may no longer be the highest.
+        fresh = min(map(current, self._starts), key=_BY_LOSS).logs
+        fits = {self._rank: min(descend(current, self._logs), descend(current, fresh), key=_BY_LOSS)}
+        while ranks := [r for r in (self._rank - 1, self._rank + 1) if 0 <= r < len(self._kernels) and r not in fits]:
+            fits |= {rank: descend(loss(rank), fits[self._rank].logs) for rank in ranks}
+            self._rank = min(fits, key=lambda rank: fits[rank].loss)
+        return fits[self._rank]
+
+    def predict(self, x: Array) -> tuple[Array, Array]:
+        """The standardised mean and standard deviation, by universal kriging."""
+        whitened = self.posterior.whitened(x)[0]
+        left = self._assumptions.basis(x, self._categorical).T - self._terms.T @ whitened
+        variance = self.posterior.hyper.signal - np.square(whitened).sum(0) + (self._covariance @ left * left).sum(0)
+        return self._results @ whitened + self._coefficients @ left, np.sqrt(np.maximum(variance, 1e-16))
+
+    def with_imprecision(self, x: Array, c: float, raw: bool) -> tuple[Array, Array, Array]:
+        """For a constant mean: the standardised mean, standard deviation and distance of upper from lower mean.
+
+        With `raw`, the set of priors lies around 0 and `c` counts in the objective's unit, as the authors had it.
+        """
+        moments, constant, unit = self.posterior.moments(x), np.zeros(1), 1.0
+        if raw:
+            constant, unit = self.centre + self.spread * self.posterior.constant, self.spread
+        lower, upper = mean_bounds(moments, constant, self.posterior.precision / unit**2, c)
+        return moments.mean[0], np.sqrt(moments.variance[0]), (upper - lower)[0] / unit
