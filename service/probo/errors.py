@@ -61,3 +61,7 @@ class Unavailable(ProboError):
 
 class StorageFull(ProboError):
     status = 507
+
+
+class Exhausted(ProboError):
+    """No untried settings are left. Only the SDK's `ask` raises it, having no trial to return."""

@@ -1,14 +1,11 @@
 """The `probo` command."""
 
-import typer
-
-app = typer.Typer(no_args_is_help=True, help="Ask/tell optimisation of lab experiments.")
-
-
-@app.callback()
-def _options() -> None:
-    pass
+import sys
 
 
 def main() -> None:
-    app()
+    # httpx loads a command line of its own, with click, rich and pygments, unless that module cannot be imported.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
+    from probo.cli.app import run
+
+    run()

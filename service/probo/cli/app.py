@@ -1,0 +1,77 @@
+"""The commands in the order of their help, and errors as messages and exit codes."""
+
+import io
+import sys
+from collections.abc import Callable
+from importlib import metadata
+from typing import Annotated, NoReturn
+
+import typer
+
+from probo import errors
+from probo.cli import demo, files, history, results, server, studies, tokens, trials
+from probo.cli.output import say
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+_SECTIONS: dict[str, list[Callable[..., None]]] = {
+    "Start": [server.serve, demo.demo],
+    "Studies": [studies.create, studies.studies, studies.show, studies.edit, studies.archive],
+    "Trials": [trials.ask, trials.tell, trials.fail, trials.abandon, trials.add, trials.correct, trials.exclude],
+    "Results": [results.trials, results.best, results.predict, results.advice, history.history],
+    "Files": [files.import_, files.export, files.draft, files.restore],
+    "Operations": [server.backup],
+}
+# To the parser, a negative result looks like an unknown option.
+_TAKE_NUMBERS = (trials.tell, trials.correct)
+
+for _section, _commands in _SECTIONS.items():
+    for _command in _commands:
+        app.command(
+            _command.__name__.removesuffix("_"),
+            rich_help_panel=_section,
+            context_settings={"ignore_unknown_options": _command in _TAKE_NUMBERS},
+        )(_command)
+app.add_typer(tokens.app, name="tokens", rich_help_panel="Operations")
+
+_EXIT_CODES: dict[type[errors.ProboError], int] = {
+    errors.InvalidInput: 2,
+    errors.TooLarge: 2,
+    errors.NotFound: 3,
+    errors.Conflict: 4,
+    errors.Unauthorized: 5,
+    errors.Forbidden: 5,
+    errors.Unavailable: 6,
+    errors.StorageFull: 6,
+}
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        say(f"probo {metadata.version('probo')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Ask/tell optimisation of lab experiments. PROBO_URL and PROBO_TOKEN name a server other than your own."""
+
+
+def run(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A unit such as Ω must not crash a command whose write has already been stored.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="probo")
+    except errors.ProboError as error:
+        lines = [f"{fault.field}: {fault.message}" for fault in error.faults] or error.detail.splitlines()
+        _fail(lines, _EXIT_CODES.get(type(error), 1))
+    except OSError as error:
+        _fail([str(error)], 1)
+
+
+def _fail(lines: list[str], code: int) -> NoReturn:
+    say(*(f"Error: {line}" for line in lines), err=True)
+    sys.exit(code)

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+SHEET = "Bath temperature (°C);batch;yield\n-5,5;007;12,5\n20;a=b;30\n"
+
+
+def test_a_dry_run_stores_nothing_and_a_repeat_adds_nothing(probo, study):
+    Path("runs.csv").write_text(SHEET, encoding="cp1252")
+    assert "-5.5" in probo("import", study, "runs.csv", "--dry-run").out
+    assert probo("trials", study, "--json") == []
+    assert "2 trials added" in probo("import", study, "runs.csv").out
+    assert "2 skipped" in probo("import", study, "runs.csv").out
+
+
+def test_every_bad_row_is_named(probo, study):
+    Path("runs.csv").write_text(SHEET + "10;007;abc\n" * 15, encoding="utf-8")
+    err = probo("import", study, "runs.csv", code=2).err
+    assert all(f"row {row}," in err for row in range(4, 19))
+
+
+def test_an_ambiguous_number_needs_the_decimal_mark(probo, study):
+    Path("runs.csv").write_text("bath temperature\tbatch\tyield\n20\t007\t1,234\n")
+    assert "decimal" in probo("import", study, "runs.csv", code=2).err
+    assert probo("import", study, "runs.csv", "--decimal", ",", "--json")["preview"][0]["values"] == {"yield": 1.234}
+
+
+def test_a_draft_can_be_created_as_it_is(probo, study):
+    Path("runs.csv").write_text(SHEET, encoding="utf-8")
+    Path("draft.toml").write_text(probo("draft", "runs.csv", "--name", f"{study}-2").out, encoding="utf-8")
+    probo("create", "draft.toml")
+    assert probo("import", f"{study}-2", "runs.csv", "--json")["added"] == 2
+
+
+def test_exports_come_back(probo, filled):
+    probo("export", filled, "all.xlsx")
+    assert probo("import", filled, "all.xlsx", "--json")["skipped"] == 11
+    probo("export", filled, "all.json")
+    assert "11 completed" in probo("restore", "all.json", "--name", f"{filled}-2").out
+
+
+def test_an_export_that_cannot_be_written_says_why(probo, study):
+    assert "csv" in probo("export", study, "all.pdf", code=2).err
+    assert not Path("all.pdf").exists()
+    assert "exists" in probo("export", study, "film.toml", code=4).err
+    assert "nowhere" in probo("export", study, "nowhere/all.csv", code=1).err
