@@ -1,8 +1,9 @@
 import pytest
 
 from probo.numerals import parse_readings
+from probo.schema.history import Event
 from probo.schema.study import Objective
-from probo.text import about, aim, brief, counted, exact
+from probo.text import about, aim, brief, counted, differences, exact
 
 
 @pytest.mark.parametrize("value", [1.234, 0.1 + 0.2, 1e-12, 1e22, -5.0, 1234.0, 2**53, [1.234, 3.0]])
@@ -39,3 +40,14 @@ def test_an_aim_names_the_goal_the_unit_and_the_limits():
 
 def test_counts_have_their_plural():
     assert (counted(1, "trial"), counted(1000, "trial")) == ("1 trial", "1,000 trials")
+
+
+def test_differences_name_each_changed_value_and_no_other():
+    before = {"parameters": [{"name": "power", "low": 10, "high": 90}], "values": {"yield": 31.0}, "candidates": None}
+    after = {"parameters": [{"name": "power", "low": 10, "high": 60}], "values": {}, "candidates": [{"power": 10}]}
+    event = Event(number=1, at="2026-03-14T09:30Z", by="admin", action="change", before=before, after=after)
+    assert differences(event) == [
+        ("parameters › power › high", "90", "60"),
+        ("values › yield", "31", ""),
+        ("candidates", "", "1 setting"),
+    ]

@@ -1,7 +1,9 @@
 """Values as the page and the command line show them."""
 
+from collections.abc import Iterator
 from math import floor, log10
 
+from probo.schema.history import Event
 from probo.schema.parameters import Parameter
 from probo.schema.study import Objective
 
@@ -47,3 +49,23 @@ def aim(objective: Objective) -> str:
     verb = {"maximize": "Maximise", "minimize": "Minimise", "match": "Bring", "monitor": "Monitor"}[objective.goal]
     ends = ((" to", objective.target), (", at least", objective.min), (", at most", objective.max))
     return f"{verb} {titled(objective)}" + "".join(f"{words} {exact(end)}" for words, end in ends if end is not None)
+
+
+def _leaves(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(item, (*path, key))
+    elif path == ("candidates",) and isinstance(value, list):
+        yield "candidates", counted(len(value), "setting")
+    elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        for index, item in enumerate(value, 1):
+            yield from _leaves(item, (*path, str(item.get("name", index))))
+    else:
+        yield " › ".join(path), "no" if value is False else exact(value).replace("\n", ", ")
+
+
+def differences(event: Event) -> list[tuple[str, str, str]]:
+    """What an event changed, each with its text before and after."""
+    before, after = dict(_leaves(event.before)), dict(_leaves(event.after))
+    changes = [(what, before.get(what, ""), after.get(what, "")) for what in before | after]
+    return [change for change in changes if change[1] != change[2]]
