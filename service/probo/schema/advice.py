@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from probo.schema.base import Model, Name, Number, Setting, Settings
+from probo.schema import limits
+from probo.schema.base import Model, Name, Setting, Settings
 from probo.schema.prediction import Prediction, Recommendation
 
 
 class AdviceRequest(Model):
-    margin: Annotated[Number, Field(gt=0)] | None = None
+    margin: Annotated[float, Field(gt=0, le=limits.MAX_MAGNITUDE, allow_inf_nan=False)] | None = None
     """The smallest gain that is worth more experiments. By default a tenth of the range of the results."""
     objective: Name | None = None
     """The objective that `margin` is for. By default the first one that is optimised."""
