@@ -1,0 +1,1 @@
+"""The pages: server-drawn HTML and SVG over the use cases."""

@@ -1,0 +1,118 @@
+"""A form on its way to the browser and back: what it opened with, what was typed, and what is wrong."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+from urllib.parse import quote, unquote
+
+from pydantic import JsonValue, TypeAdapter, ValidationError
+
+from probo.errors import InvalidInput, ProboError
+from probo.numerals import parse_number
+from probo.schema import limits
+from probo.schema.base import Model
+from probo.schema.faults import faults_of
+from probo.text import exact
+
+_Request = TypeVar("_Request", bound=Model)
+Values = dict[str, JsonValue]
+
+_VALUES = TypeAdapter(Values)
+
+
+def control_name(field: str) -> str:
+    """A field's name and id in HTML, where not every character of a lab's names survives."""
+    return quote(field, safe="[]")
+
+
+def number(text: str) -> int | float:
+    value = parse_number(text)
+    return int(value) if value.is_integer() and abs(value) <= limits.MAX_INTEGER else value
+
+
+def lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
+def _tidy(text: str) -> str:
+    return re.sub("\r\n?", "\n", text).strip()
+
+
+class Form:
+    """Fields are named as the API's errors name them, such as `values.yield`, so that an error finds its field.
+
+    The values that a form opened with travel with it. A field that was not touched yields that very value,
+    whatever a browser or a number parser would make of its text.
+    """
+
+    def __init__(self, opened: Mapping[str, JsonValue] | None = None) -> None:
+        self.opened = dict(opened or {})
+        self.typed = {field: exact(value) for field, value in self.opened.items()}
+        self.errors: dict[str, str] = {}
+        self.status = 200
+
+    @classmethod
+    def posted(cls, controls: Iterable[tuple[str, str]]) -> Self:
+        form = cls()
+        form.typed = {unquote(name): _tidy(text) for name, text in controls}
+        form.opened = _VALUES.validate_json(form.typed.pop("opened", "{}"))
+        return form
+
+    def __getitem__(self, field: str) -> str:
+        return self.typed.get(field, "")
+
+    def touched(self, field: str) -> bool:
+        value = self.opened.get(field)
+        shown = _tidy(exact(value))
+        # A control of one line drops the line breaks of its text.
+        return self[field] != shown and not (isinstance(value, str) and self[field] == shown.replace("\n", ""))
+
+    def concerns(self, prefixes: Iterable[str]) -> bool:
+        """Whether any field that starts like this was touched or is wrong."""
+        starts = tuple(prefixes)
+        fields = [field for field in [*self.errors, *self.typed] if field.startswith(starts)]
+        return any(field in self.errors or self.touched(field) for field in fields)
+
+    def read(self, field: str, parse: Callable[[str], Any] = str) -> Any:
+        """The field's value: None if it is empty or cannot be read, which is then noted beside it."""
+        if not self.touched(field):
+            return self.opened.get(field)
+        try:
+            return parse(self[field]) if self[field] else None
+        except ValueError as error:
+            self.refuse(field, str(error))
+            return None
+
+    def require(self, field: str, parse: Callable[[str], Any] = str) -> Any:
+        if not self[field]:
+            self.refuse(field, "fill this in")
+        return self.read(field, parse)
+
+    def refuse(self, field: str, message: str) -> None:
+        self.errors.setdefault(field, message)
+
+    def validated(self, request: type[_Request], fields: Mapping[str, Any]) -> _Request:
+        """For use in an attempt, which it ends if any field could not be read."""
+        if self.errors:
+            raise InvalidInput("")
+        try:
+            return request.model_validate(fields)
+        except ValidationError as error:
+            raise InvalidInput.of(faults_of(error.errors())) from None
+
+    @contextmanager
+    def attempt(self, locate: Callable[[str], str] = str) -> Iterator[None]:
+        """Note a refusal beside the fields that it names and carry on, so that the form is shown again as typed."""
+        try:
+            yield
+        except ProboError as error:
+            self.status = error.status
+            for fault in error.faults:
+                self.refuse("" if fault.field == "body" else locate(fault.field), fault.message)
+            if not self.errors:
+                self.refuse("", error.detail)
+
+    def take_error(self, field: str) -> str | None:
+        """A control takes its error as it is drawn; the page lists those that are left at its top."""
+        return self.errors.pop(field, None)

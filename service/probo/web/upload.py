@@ -1,0 +1,31 @@
+"""A spreadsheet on a form."""
+
+import re
+from base64 import b64decode
+from pathlib import PurePath
+
+from probo.errors import InvalidInput
+from probo.schema.transfer import SheetOptions
+from probo.web.form import Form
+
+SHEET_FIELDS = ("content", "filename", *SheetOptions.model_fields)
+
+
+def sheet_content(form: Form) -> bytes:
+    try:
+        content = b64decode(form["content"])
+    except ValueError:
+        content = b""
+    if not content:
+        raise InvalidInput.at("file", None, "choose a CSV or Excel file that is not empty")
+    return content
+
+
+def sheet_options(form: Form) -> dict[str, str]:
+    return {name: form[name] for name in SheetOptions.model_fields if form[name]}
+
+
+def study_name_for(form: Form) -> str:
+    """The file's name, as far as a study's name allows."""
+    words = re.findall("[A-Za-z0-9]+", PurePath(form["filename"]).stem)
+    return "-".join(words)[:60] or "study"
