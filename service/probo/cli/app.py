@@ -9,29 +9,26 @@ from typing import Annotated, NoReturn
 import typer
 
 from probo import errors
-from probo.cli import demo, files, history, results, server, studies, tokens, trials
+from probo.cli import demo, files, history, research, results, server, studies, tokens, trials
 from probo.cli.output import say
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-_SECTIONS: dict[str, list[Callable[..., None]]] = {
-    "Start": [server.serve, demo.demo],
-    "Studies": [studies.create, studies.studies, studies.show, studies.edit, studies.archive],
-    "Trials": [trials.ask, trials.tell, trials.fail, trials.abandon, trials.add, trials.correct, trials.exclude],
-    "Results": [results.trials, results.best, results.predict, results.advice, history.history],
-    "Files": [files.import_, files.export, files.draft, files.restore],
-    "Operations": [server.backup],
-}
-# To the parser, a negative result looks like an unknown option.
-_TAKE_NUMBERS = (trials.tell, trials.correct)
 
-for _section, _commands in _SECTIONS.items():
-    for _command in _commands:
-        app.command(
-            _command.__name__.removesuffix("_"),
-            rich_help_panel=_section,
-            context_settings={"ignore_unknown_options": _command in _TAKE_NUMBERS},
-        )(_command)
+def _register(section: str, *commands: Callable[..., None]) -> None:
+    for command in commands:
+        # To the parser, a negative result looks like an unknown option.
+        settings = {"ignore_unknown_options": command in (trials.tell, trials.correct)}
+        app.command(command.__name__.removesuffix("_"), rich_help_panel=section, context_settings=settings)(command)
+
+
+_register("Start", server.serve, demo.demo)
+_register("Studies", studies.create, studies.studies, studies.show, studies.edit, studies.archive)
+_register("Trials", trials.ask, trials.tell, trials.fail, trials.abandon, trials.add, trials.correct, trials.exclude)
+_register("Results", results.trials, results.best, results.predict, results.advice, history.history)
+_register("Files", files.import_, files.export, files.draft, files.restore)
+_register("Research", research.simulate, research.sensitivity)
+_register("Operations", server.backup)
 app.add_typer(tokens.app, name="tokens", rich_help_panel="Operations")
 
 _EXIT_CODES: dict[type[errors.ProboError], int] = {

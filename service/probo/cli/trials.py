@@ -17,7 +17,7 @@ from probo.cli.arguments import (
 )
 from probo.cli.output import print_json, say, warn
 from probo.cli.views import print_trial, print_trials
-from probo.client.study import Corrections, Details
+from probo.client.study import Details
 from probo.numerals import parse_number, parse_readings
 from probo.schema.study import StudyDefinition
 from probo.schema.trial import Asked, Status
@@ -122,11 +122,9 @@ def correct(
 ) -> None:
     """Correct a trial. What it was stays in the history."""
     study, definition = open_study(name)
-    changes: Corrections = {**_details(definition, sd, note, label, measured_at, meta)}
-    changes["parameters"], changes["values"] = read_experiment(definition, entries)
-    if status:
-        changes["status"] = status
-    print_trial(study.correct(number, reason=reason, **changes), definition, as_json)
+    details = _details(definition, sd, note, label, measured_at, meta)
+    details["parameters"], values = read_experiment(definition, entries)
+    print_trial(study.correct(number, reason=reason, values=values, status=status, **details), definition, as_json)
 
 
 def exclude(

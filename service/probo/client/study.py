@@ -32,7 +32,7 @@ class Details(TypedDict, total=False):
 
 class Corrections(Details, total=False):
     values: Mapping[str, Any]
-    status: Status
+    status: Status | None
     excluded: bool
 
 
@@ -109,7 +109,7 @@ class StudyClient:
 
     def records(self, status: Status | None = None) -> list[dict[str, Any]]:
         """The trials as flat rows, ready for `pandas.DataFrame`."""
-        from probo.sheets.records import trial_records
+        from probo.sheets.records import trial_records  # here, so that an ask does not pay for its tables of units
 
         return trial_records(self.info(), self.trials(status))
 
