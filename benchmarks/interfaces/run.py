@@ -134,7 +134,8 @@ def main() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         chdir(folder),
-        Server(f"sqlite:///{folder}/probo.db", folder) as server,
+        # An installed probo has its bytecode cached.
+        Server(f"sqlite:///{folder}/probo.db", folder, PYTHONDONTWRITEBYTECODE="") as server,
         Client(server.url, server.token) as client,
     ):
         table(server, client, options.repeats)

@@ -52,11 +52,6 @@ def print_trial(trial: Trial, study: StudyDefinition, as_json: bool = False) -> 
     _print_predictions(study, trial.prediction)
     if trial.explanation and trial.status == "pending":
         say(trial.explanation.summary)
-        for name, parts in trial.explanation.score.items():
-            say(
-                f"Score in {name}: {parts.expected:+.3g} expected, {parts.uncertainty:+.3g} for uncertainty, "
-                f"{parts.imprecision:+.3g} for prior imprecision"
-            )
 
 
 def print_settings(study: StudyDefinition, settings: Settings, predictions: Predictions | None) -> None:

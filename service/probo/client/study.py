@@ -15,6 +15,7 @@ from probo.schema.prediction import PredictAnswer, Predictions
 from probo.schema.study import Study
 from probo.schema.transfer import ImportReport
 from probo.schema.trial import Added, Asked, Best, NewTrial, Status, Trial, TrialPage
+from probo.sheets.records import trial_records
 
 File = str | PathLike[str] | bytes
 
@@ -109,8 +110,6 @@ class StudyClient:
 
     def records(self, status: Status | None = None) -> list[dict[str, Any]]:
         """The trials as flat rows, ready for `pandas.DataFrame`."""
-        from probo.sheets.records import trial_records  # here, so that an ask does not pay for its tables of units
-
         return trial_records(self.info(), self.trials(status))
 
     def history(self, trial: int | None = None) -> list[Event]:
