@@ -48,7 +48,7 @@ def _importance(models: Models, model: ObjectiveModel) -> Array:
     count = max(32, _PREDICTIONS // (inputs + 1))
     base = np.resize(region.scale.to_unit(region.sample(count, rng)), (count, inputs))
     changed = np.where(np.eye(inputs + 1, inputs, -1, bool)[:, None], rng.permutation(base), base)
-    means = model.surrogate.belief(np.vstack(changed)).mean.reshape(inputs + 1, count)
+    means = model.surrogate.belief(changed.reshape(-1, inputs)).mean.reshape(inputs + 1, count)
     effects = np.square(means[1:] - means[0]).mean(axis=1)
     return effects / effects.sum() if effects.sum() > 1e-12 else np.zeros(inputs)
 

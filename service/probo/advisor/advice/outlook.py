@@ -18,8 +18,8 @@ def _draws(posterior: Posterior, x: Array, rng: np.random.Generator) -> Array:
     """True responses that the data allow: (_DRAWS, len(x))."""
     covariance = posterior.covariance(x) + 1e-7 * posterior.hyper.signal[:, None, None] * np.eye(len(x))
     normal = rng.standard_normal((len(covariance), -(-_DRAWS // len(covariance)), len(x)))
-    responses = posterior.moments(x).mean[:, None] + normal @ np.linalg.cholesky(covariance).mT
-    return np.vstack(responses)[:_DRAWS]
+    responses: Array = posterior.moments(x).mean[:, None] + normal @ np.linalg.cholesky(covariance).mT
+    return responses.reshape(-1, len(x))[:_DRAWS]
 
 
 def _sentence(aim: Aim, prospect: Prospect) -> str:
