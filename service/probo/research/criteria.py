@@ -20,7 +20,8 @@ _QUANTILE = float(ndtri(0.75))
 def _improvement(lead: Array, sd: Array) -> Array:
     """E max(0, Z) for a normal Z with mean `lead`."""
     z = lead / sd
-    return lead * ndtr(z) + sd * np.exp(-0.5 * z**2) / np.sqrt(2 * np.pi)
+    improvement: Array = lead * ndtr(z) + sd * np.exp(-0.5 * z**2) / np.sqrt(2 * np.pi)
+    return improvement
 
 
 def _of_moments(model: ClassicalGP, formula: Callable[[Array, Array], Array]) -> Score:

@@ -49,5 +49,5 @@ class Forest(NamedTuple):
         while True:
             deeper = self.children[nodes, (x[rows, self.feature[nodes]] > self.threshold[nodes]).astype(int)]
             if np.array_equal(deeper, nodes):
-                return self.value[nodes].mean(axis=1)
+                return np.asarray(self.value[nodes].mean(axis=1))
             nodes = deeper

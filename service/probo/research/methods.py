@@ -1,16 +1,16 @@
 """The ways to choose a campaign's next point, and their names."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from pydantic import ValidationError
 
 from probo.advisor import Experiment, propose
 from probo.advisor.space import Space
 from probo.core.arrays import Array
+from probo.core.kernels import KERNELS
 from probo.core.region import Region
 from probo.core.search import maximise
 from probo.errors import InvalidInput
@@ -19,6 +19,7 @@ from probo.research.criteria import CRITERIA, Criterion, Glcb
 from probo.research.tasks import Task
 from probo.schema.study import KernelName, Strategy
 
+_AUTHORS = (*CRITERIA, "glcb-1-50", "glcb-1-100", "glcb-10-100")
 _GLCB = re.compile(r"glcb-(\d{1,9}(?:\.\d+)?)-(\d{1,9}(?:\.\d+)?)")
 
 
@@ -84,17 +85,13 @@ class Random:
 def _strategy(name: str) -> Strategy:
     pairs = (setting.partition("=") for setting in name.split(":")[1:])
     try:
-        return Strategy.model_validate({key: v if v[:1].isalpha() else float(v) for key, _, v in pairs})
-    except ValueError as error:
-        cause = (
-            f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}; " if isinstance(error, ValidationError) else ""
-        )
-        message = f"{name!r} is no strategy: {cause}write it as probo:tau=2:rho=0.5:c=1:kernel=matern32, or part of it"
-        raise InvalidInput.at("--method", name, message) from None
+        return Strategy.model_validate({key: text if text[:1].isalpha() else float(text) for key, _, text in pairs})
+    except ValueError:
+        form = f"probo:tau=2:rho=0.5:c=1:kernel=matern32, with numbers of 0 or more and a kernel of {list(KERNELS)}"
+        raise InvalidInput.at("--method", name, f"{name!r} is no strategy; write any part of {form}") from None
 
 
-def method_named(name: str, kernel: KernelName, raw: bool) -> Method:
-    """`kernel` and `raw` bear on the authors' methods only."""
+def _method(name: str, kernel: KernelName, raw: bool) -> Method:
     if name == "random":
         return Random()
     if name == "probo":
@@ -105,5 +102,11 @@ def method_named(name: str, kernel: KernelName, raw: bool) -> Method:
         return Classical(CRITERIA[name], Assumptions(kernel=kernel))
     if match := _GLCB.fullmatch(name):
         return Classical(Glcb(float(match[1]), float(match[2]), raw), Assumptions(kernel=kernel))
-    known = ", ".join(["probo", "probo:tau=2:rho=0", *CRITERIA, "glcb-RHO-C"])
+    known = ", ".join(["probo", "probo:tau=2:rho=0", *CRITERIA, "glcb-RHO-C", "authors"])
     raise InvalidInput.at("--method", name, f"{name!r} is no method; use {known} or random")
+
+
+def methods_named(names: Sequence[str], kernel: KernelName, raw: bool) -> dict[str, Method]:
+    """`kernel` and `raw` bear on the authors' methods only."""
+    expanded = (each for name in map(str.lower, names) for each in (_AUTHORS if name == "authors" else [name]))
+    return {name: _method(name, kernel, raw) for name in expanded}

@@ -30,7 +30,8 @@ class Runner:
     budget: Budget
     repeats: int
     seed: int = 0
-    jobs: int = -1
+    jobs: int | None = None
+    """By default, one for each core."""
 
     def paths(self, pairs: Sequence[tuple[Task, Method]]) -> Array:
         """The optimisation paths: (pairs, repeats, experiments). A pair that stands twice is run once."""
@@ -39,11 +40,7 @@ class Runner:
         distinct = dict(zip(names, pairs, strict=True))
         self.folder.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self.folder / "campaigns.db", isolation_level=None)) as saved:
-            # A campaign that a power cut loses is simply run again, so no write waits for the disk.
-            saved.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS paths (name, repeat, path, PRIMARY KEY (name, repeat))"
-            )
+            saved.execute("CREATE TABLE IF NOT EXISTS paths (name, repeat, path, PRIMARY KEY (name, repeat))")
             done = {(name, repeat): np.frombuffer(path) for name, repeat, path in saved.execute("SELECT * FROM paths")}
             missing = [(n, repeat) for repeat in range(self.repeats) for n in distinct if (n, repeat) not in done]
             total = len(distinct) * self.repeats
@@ -52,7 +49,8 @@ class Runner:
                 bar = progress.add_task("Campaigns", total=total, completed=total - len(missing))
                 run = joblib.delayed(optimisation_path)
                 calls = (run(*distinct[name], self.budget, self.seed, repeat) for name, repeat in missing)
-                for key, path in zip(missing, joblib.Parallel(self.jobs, return_as="generator")(calls), strict=True):
+                paths = joblib.Parallel(self.jobs or -1, return_as="generator")(calls)
+                for key, path in zip(missing, paths, strict=True):
                     saved.execute("INSERT OR REPLACE INTO paths VALUES (?, ?, ?)", (*key, path.tobytes()))
                     done[key] = path
                     progress.advance(bar)

@@ -32,7 +32,7 @@ def _reference(task: Task, seed: int) -> tuple[Array, Array]:
 def prior_means(task: Task, seed: int) -> dict[str, float]:
     """By label: the task's mean m, and four wrong ones."""
     mean = float(_reference(task, seed)[1].mean())
-    return {f"m {shift:+}·|m|": mean + shift * abs(mean) for shift in _SHIFTS}
+    return {f"m {shift:+}|m|": mean + shift * abs(mean) for shift in _SHIFTS}
 
 
 def _lengthscales(task: Task, seed: int) -> Array:
@@ -49,13 +49,14 @@ def variants(task: Task, seed: int) -> list[dict[str, Assumptions]]:
         {"zero": Assumptions(mean=0.0)} | {trend: Assumptions(mean=trend) for trend in get_args(Trend)},
         {kernel: Assumptions(kernel=kernel) for kernel in get_args(KernelName)},
         {label: Assumptions(mean=mean) for label, mean in prior_means(task, seed).items()},
-        {f"lengthscales × {s}": Assumptions(lengthscales=tuple((s * fitted).tolist())) for s in _STRETCHES},
+        {f"lengthscales x {s}": Assumptions(lengthscales=tuple((s * fitted).tolist())) for s in _STRETCHES},
     ]
 
 
 def accumulated_difference(mop: Array) -> Array:
     """AD, from mean optimisation paths whose last two axes are variants and iterations."""
-    return np.ptp(mop, axis=-2).sum(axis=-1)
+    ad: Array = np.ptp(mop, axis=-2).sum(axis=-1)
+    return ad
 
 
 class Sensitivity(NamedTuple):

@@ -61,12 +61,13 @@ def _emulate(forest: Forest, categories: tuple[int, ...], x: Array) -> Array:
 def from_experiments(definition: StudyDefinition, experiments: Sequence[Experiment], seed: int) -> Task:
     """A task whose truth is a random forest of the experiments' results."""
     objective, *others = definition.objectives
-    if others or objective.goal == "match" or (objective.min, objective.max) != (None, None):
-        message = "a simulation takes one objective, to maximize or minimize, without min or max; keep only that"
-        raise InvalidInput.at("objectives", [o.name for o in definition.objectives], message)
+    if others:
+        names = ", ".join(repr(each.name) for each in definition.objectives)
+        raise InvalidInput(f"A simulation optimises one result. Choose one of {names} with --objective.")
+    if objective.goal not in ("maximize", "minimize") or (objective.min, objective.max) != (None, None):
+        raise InvalidInput(f"A simulation needs {objective.name!r} to be maximized or minimized, without min or max.")
     check_space(definition)
-    told = [e for e in experiments if e.status == "completed" and not e.excluded]
-    y = np.array([mean_reading(e.values[objective.name]) for e in told], float)
+    y = np.array([mean_reading(e.values[objective.name]) for e in experiments], float)
     if len(y) < _MIN_ROWS or not np.ptp(y):
         message = (
             f"an emulator needs {_MIN_ROWS} or more results that are not all equal; the table has {len(y)} results"
@@ -75,6 +76,6 @@ def from_experiments(definition: StudyDefinition, experiments: Sequence[Experime
     space = Space(definition)
     categories = tuple(len(p.choices) if isinstance(p, Categorical) else 0 for p in definition.parameters)
     forest = Forest.grown(
-        _features(categories, space.unit([e.parameters for e in told])), y, np.random.default_rng(seed)
+        _features(categories, space.unit([e.parameters for e in experiments])), y, np.random.default_rng(seed)
     )
     return Task(definition.name, definition, partial(_emulate, forest, categories))
