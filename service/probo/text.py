@@ -16,7 +16,7 @@ def exact(value: object) -> str:
         case True:
             return "yes"
         case float():
-            return repr(value).removesuffix(".0")
+            return repr(value).removesuffix(".0").replace("e-0", "e-")
         case [str(), *_] if isinstance(value, list):
             return "\n".join(value)
         case list():

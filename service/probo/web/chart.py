@@ -10,7 +10,7 @@ from probo.text import exact
 
 Point = tuple[Setting, Setting]
 
-_MOST_TICKS = 5
+_MOST_TICKS = 6
 # Light to dark, after ColorBrewer's YlGnBu, which is ordered by lightness and so needs no colour vision.
 _RAMP = ((255, 255, 217), (199, 233, 180), (65, 182, 196), (34, 94, 168), (8, 29, 88))
 

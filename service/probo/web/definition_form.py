@@ -16,13 +16,19 @@ def _numbers(text: str) -> list[float]:
     return [number(part) for part in split_readings(text)]
 
 
+def _choices(text: str) -> list[str]:
+    if "\n" not in text and re.search("[,;]", text):
+        raise ValueError("put each choice on a line of its own")
+    return lines(text)
+
+
 _Readers = dict[str, Callable[[str], Any]]
 _RANGE: _Readers = {"low": number, "high": number, "step": number, "log": bool}
 _BY_TYPE: dict[str, _Readers] = {
     "continuous": _RANGE,
     "integer": _RANGE,
     "discrete": {"values": _numbers, "log": bool},
-    "categorical": {"choices": lines},
+    "categorical": {"choices": _choices},
 }
 _LIMITS: _Readers = {"min": number, "max": number}
 _STRATEGY: _Readers = {"acquisition": str, "kernel": str, "tau": number, "rho": number, "c": number}
@@ -44,7 +50,8 @@ def definition_values(definition: StudyDefinition) -> Values:
 class DefinitionForm(Form):
     """A row keeps its name, such as `parameters[3]`, while other rows come and go."""
 
-    added: str | None = None
+    focus: str | None = None
+    """The row that was just added, or the section that lost one."""
 
     @classmethod
     def blank(cls) -> Self:
@@ -56,9 +63,10 @@ class DefinitionForm(Form):
     def rearrange(self) -> bool:
         """Add or remove a row, if that is what the pressed button asks for."""
         if self["add"] in _NEW_ROWS:
-            self.added = self.add_row(self["add"])
+            self.focus = self.add_row(self["add"])
         elif self["remove"]:
             self.remove_row(self["remove"])
+            self.focus = self["remove"].partition("[")[0]
         else:
             return False
         return True
@@ -77,7 +85,7 @@ class DefinitionForm(Form):
     def terms(self, constraint: str) -> list[str]:
         """The numeric parameters, and any other name that the constraint still has a coefficient for."""
         numeric = [self.read(f"{row}.name") for row in self.rows("parameters") if self[f"{row}.type"] != "categorical"]
-        return list(dict.fromkeys([*filter(None, numeric), *self._named_terms(constraint)]))
+        return list(dict.fromkeys([*(str(name) for name in numeric if name), *self._named_terms(constraint)]))
 
     def changeable(self) -> dict[str, Any]:
         """The parts that both a new study and a change have, not yet validated."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 from urllib.parse import quote, unquote
 
-from pydantic import JsonValue, TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from probo.errors import InvalidInput, ProboError
 from probo.numerals import parse_number
@@ -16,7 +16,7 @@ from probo.schema.faults import faults_of
 from probo.text import exact
 
 _Request = TypeVar("_Request", bound=Model)
-Values = dict[str, JsonValue]
+Values = dict[str, bool | int | float | str | list[str] | list[float] | None]
 
 _VALUES = TypeAdapter(Values)
 
@@ -46,7 +46,7 @@ class Form:
     whatever a browser or a number parser would make of its text.
     """
 
-    def __init__(self, opened: Mapping[str, JsonValue] | None = None) -> None:
+    def __init__(self, opened: Values | None = None) -> None:
         self.opened = dict(opened or {})
         self.typed = {field: exact(value) for field, value in self.opened.items()}
         self.errors: dict[str, str] = {}
@@ -90,7 +90,8 @@ class Form:
         return self.read(field, parse)
 
     def refuse(self, field: str, message: str) -> None:
-        self.errors.setdefault(field, message)
+        noted = self.errors.get(field, "")
+        self.errors[field] = noted if message in noted else f"{noted}\n{message}".strip()
 
     def validated(self, request: type[_Request], fields: Mapping[str, Any]) -> _Request:
         """For use in an attempt, which it ends if any field could not be read."""

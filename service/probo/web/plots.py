@@ -10,8 +10,8 @@ from probo.schema.parameters import Categorical, Parameter
 from probo.schema.prediction import Prediction
 from probo.schema.study import Objective, StudyDefinition
 from probo.schema.trial import Trial, mean_reading
+from probo.text import about, brief, titled
 from probo.web.chart import Cell, Chart, Point, Scale, Slots, shade
-from probo.text import brief, exact, titled
 
 _MOST_ROWS = 15
 _MOST_FRONTS = 6
@@ -176,7 +176,7 @@ def landscape(
             chart.cells.append(
                 Cell(left, 100 - top, right - left, top - bottom, shade((mean - low) / (high - low or 1)))
             )
-    chart.shades = [(shade(n / 4), exact(float(f"{low + (high - low) * n / 4:.4g}"))) for n in range(5)]
+    chart.shades = [(shade(n / 4), about(low + (high - low) * n / 4, (low, high))) for n in range(5)]
     measured = _results(trials, objective)
     for trial in trials:
         point = (trial.parameters[surface.x], trial.parameters[surface.y])

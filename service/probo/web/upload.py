@@ -3,6 +3,7 @@
 import re
 from base64 import b64decode
 from pathlib import PurePath
+from unicodedata import normalize
 
 from probo.errors import InvalidInput
 from probo.schema.transfer import SheetOptions
@@ -27,5 +28,5 @@ def sheet_options(form: Form) -> dict[str, str]:
 
 def study_name_for(form: Form) -> str:
     """The file's name, as far as a study's name allows."""
-    words = re.findall("[A-Za-z0-9]+", PurePath(form["filename"]).stem)
-    return "-".join(words)[:60] or "study"
+    plain = normalize("NFKD", PurePath(form["filename"]).stem).encode("ascii", "ignore").decode()
+    return "-".join(re.findall("[A-Za-z0-9]+", plain))[:60] or "study"

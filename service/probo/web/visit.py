@@ -68,7 +68,8 @@ def _error_page(request: Request, error: ProboError) -> Response:
     if isinstance(error, Unauthorized):
         wanted = request.method == "GET" and request.url.path != "/"
         return redirect("/sign-in", next=request.url.path if wanted else None)
-    return render("error.html", error.status, title=HTTPStatus(error.status).phrase, detail=error.detail)
+    detail = "\n".join(fault.message for fault in error.faults) or error.detail
+    return render("error.html", error.status, title=HTTPStatus(error.status).phrase, detail=detail)
 
 
 class _PageRoute(APIRoute):

@@ -1,6 +1,6 @@
 """The next action: the recipe that waits, its result, and the next suggestion. No fit delays this page."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import Response
 
@@ -17,7 +17,7 @@ from probo.web.visit import Visit, Visiting, page_router, redirect
 router = page_router()
 
 
-def _page(visit: Visit, study: Study, trial: Trial | None, **context: object) -> Response:
+def _page(visit: Visit, study: Study, trial: Trial | None, **context: Any) -> Response:
     waiting = trials.page(visit.caller, study.name, status="pending", limit=limits.MAX_BATCH).trials
     trial = trial or next(iter(waiting), None)
     blank = {"telling": trial and trial_form(trial), "closing": Form(), "asking": Form()}

@@ -4,7 +4,7 @@ from fastapi import Response
 
 from probo.errors import Conflict
 from probo.schema.study import Study, StudyChange, StudyDefinition
-from probo.schema.transfer import DraftOptions, ImportOptions
+from probo.schema.transfer import DraftOptions, SheetOptions
 from probo.studies import catalog, changes, importing, trials
 from probo.web.definition_form import DefinitionForm, definition_values
 from probo.web.form import Form, lines, number
@@ -39,20 +39,13 @@ def create_study(visit: Visiting) -> Response:
         with form.attempt(form.locate):
             fields = {"name": form.require("name"), "seed": form.read("seed", number) or 0, **form.changeable()}
             definition = form.validated(StudyDefinition, fields)
-            _create(visit, form, definition)
+            if form["content"]:
+                options = form.validated(SheetOptions, sheet_options(form))
+                importing.create_from_sheet(visit.once(), definition, sheet_content(form), options)
+            else:
+                catalog.create(visit.once(), definition)
             return redirect(f"/studies/{definition.name}")
     return visit.page("new.html", form=form, drafting=Form(), defining=form)
-
-
-def _create(visit: Visit, form: Form, definition: StudyDefinition) -> None:
-    if not form["content"]:
-        catalog.create(visit.once(), definition)
-        return
-    visit.caller.require("write", definition.name)
-    content, options = sheet_content(form), form.validated(ImportOptions, sheet_options(form))
-    importing.check_sheet(definition, content, options)
-    catalog.create(visit.once(), definition)
-    importing.import_sheet(visit.once("import"), definition.name, content, options)
 
 
 def _definition_page(visit: Visit, study: Study, form: DefinitionForm, saved: bool = False) -> Response:

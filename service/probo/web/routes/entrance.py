@@ -6,7 +6,7 @@ from importlib.resources import files
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from probo.errors import NotFound, Unauthorized
+from probo.errors import NotFound
 from probo.studies import sessions
 from probo.web.form import Form
 from probo.web.visit import cookie_name, page_router, redirect, render
@@ -17,13 +17,9 @@ _FILES = {"page.css": "text/css", "plots.css": "text/css", "page.js": "text/java
 _OWN_PATH = re.compile(r"(/[\w.-]+)+", re.ASCII)
 
 
-def _sign_in(request: Request, form: Form, credential: str, refusal: str) -> Response:
-    try:
-        session = sessions.start(request.app.state.service, credential)
-    except Unauthorized:
-        form.refuse("token", refusal)
-        return render("sign_in.html", Unauthorized.status, form=form)
-    response = redirect(form["next"] if _OWN_PATH.fullmatch(form["next"]) else "/")
+def _signed_in(request: Request, credential: str, wanted: str) -> Response:
+    session = sessions.start(request.app.state.service, credential)
+    response = redirect(wanted if _OWN_PATH.fullmatch(wanted) else "/")
     response.set_cookie(
         cookie_name(request),
         session,
@@ -38,22 +34,28 @@ def _sign_in(request: Request, form: Form, credential: str, refusal: str) -> Res
 @router.get("/sign-in")
 def sign_in_page(request: Request, code: str = "", next: str = "") -> Response:
     form = Form({"next": next})
-    if not code:
-        return render("sign_in.html", form=form)
-    try:
-        sessions.resume(request.app.state.service, request.cookies.get(cookie_name(request), ""))
-    except Unauthorized:
-        return _sign_in(
-            request, form, code, "this link has been used or is too old; restart the server, or paste a token"
-        )
-    return redirect("/")
+    if code:
+        with form.attempt():
+            return _signed_in(request, code, next)
+        # A link works once, but the browser that used it is still signed in.
+        if cookie_name(request) in request.cookies:
+            return redirect("/")
+    return _sign_in_page(form)
 
 
 @router.post("/sign-in")
 async def sign_in(request: Request) -> Response:
     async with request.form(max_files=0, max_fields=2) as data:
-        form = Form({name: str(data.get(name, "")).strip() for name in ("token", "next")})
-    return await run_in_threadpool(_sign_in, request, form, form["token"], "this token is unknown or has been revoked")
+        token, form = str(data.get("token", "")).strip(), Form({"next": str(data.get("next", ""))})
+    with form.attempt():
+        return await run_in_threadpool(_signed_in, request, token, form["next"])
+    return _sign_in_page(form)
+
+
+def _sign_in_page(form: Form) -> Response:
+    if refusal := form.take_error(""):
+        form.refuse("token", refusal)
+    return render("sign_in.html", form.status, form=form)
 
 
 @router.post("/sign-out")

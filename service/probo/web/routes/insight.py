@@ -21,9 +21,9 @@ router = page_router()
 def progress_page(visit: Visiting, name: str) -> Response:
     study, best = catalog.get(visit.caller, name), insight.standings(visit.caller, name)
     tried = trials.page(visit.caller, name).trials
-    charts = plots.fronts(study, tried, {trial.number for trial in best.pareto})
-    charts += [plots.progress(study, tried, objective) for objective in study.objectives]
-    return visit.page("progress.html", study, best=best.observed, charts=charts)
+    fronts = plots.fronts(study, tried, {trial.number for trial in best.pareto})
+    charts = [plots.progress(study, tried, objective) for objective in study.objectives]
+    return visit.page("progress.html", study, best=best.observed, fronts=fronts, charts=charts)
 
 
 @router.get("/studies/{name}/advice")
@@ -65,4 +65,4 @@ def _landscape(visit: Visit, study: Study, objective: Objective, ranked: list[st
     x, y = axes[:2]
     visit.form.typed |= {"x": x, "y": y}
     grid = insight.compute(visit.caller, study.name, lambda definition, tried: surface(definition, tried, x, y, at))
-    return grid and plots.landscape(study, trials.page(visit.caller, study.name).trials, objective, grid, at)
+    return plots.landscape(study, trials.page(visit.caller, study.name).trials, objective, grid, at) if grid else None

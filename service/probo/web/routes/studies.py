@@ -5,6 +5,7 @@ from random import Random
 from fastapi import Response
 
 from probo import demo
+from probo.schema.study import StudyName
 from probo.schema.trial import Ask, Tell
 from probo.studies import asking, catalog, trials
 from probo.web.visit import Visiting, page_router, redirect
@@ -13,7 +14,7 @@ router = page_router()
 
 
 @router.get("/")
-def studies(visit: Visiting, archived: bool = False, after: str | None = None) -> Response:
+def studies(visit: Visiting, archived: bool = False, after: StudyName | None = None) -> Response:
     page = catalog.page(visit.caller, archived=archived, after=after)
     return visit.page("studies.html", page=page, archived=archived, may_create=visit.caller.may("write"))
 

@@ -1,0 +1,192 @@
+"""The pages in real Chromium, against a real server."""
+
+import csv
+import os
+import re
+import shutil
+from random import Random
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from probo import demo
+from tests.support.required import missing
+
+SHEET = (
+    "power (mW);time (s);gas;yield (%)\n1000;2,5;Air;15,2\n2000;8,5;Argon;45,1\n3000;4,5;Argon;31,7\n"
+    "1500;12,5;Air;22,4\n2500;6,5;Air;28,9\n1200;10,5;Argon;38,3\n"
+)
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("PROBO_TEST_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        missing("Chromium is not installed: put it on the PATH, or name it in PROBO_TEST_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a tab, and fails the test on any console error, script error or request to another host."""
+    pages, problems = [], []
+
+    def open_page(server, **options):
+        page = browser.new_page(base_url=server.url, **options)
+        page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.startswith(f"{server.url}/") or problems.append(request.url))
+        pages.append(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert problems == []
+
+
+def sign_in(page, server):
+    page.goto("/")
+    page.get_by_label("Token").fill(server.token)
+    page.keyboard.press("Enter")
+    page.wait_for_url(f"{server.url}/")
+    return page
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def check_accessible(page):
+    page.wait_for_load_state()
+    violations = Axe().run(page).response["violations"]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in violations if v["impact"] in ("serious", "critical")] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), f"{page.url} scrolls sideways"
+
+
+def test_a_study_runs_from_the_printed_link_to_the_export(open_page, server):
+    page = open_page(server, viewport=DESKTOP)
+    page.goto(re.search(r"http\S+sign-in\S+", server.log)[0])
+    assert (page.url, page.evaluate("document.cookie")) == (f"{server.url}/", "")
+    check_accessible(page)
+
+    follow(page, "Create a study")
+    page.get_by_label("Spreadsheet").set_input_files(
+        {"name": "lab.csv", "mimeType": "text/csv", "buffer": SHEET.encode()}
+    )
+    press(page, "Draft the study")
+    expect(page.get_by_label("Choices").last).to_have_value("Air\nArgon")
+    check_accessible(page)
+    press(page, "Create the study")
+
+    page.get_by_role("button", name="Suggest the next experiment").dblclick()
+    expect(page.get_by_role("heading", name="Run trial 7")).to_be_visible()
+    expect(page.get_by_role("img", name="yield by trial")).to_be_visible()
+    expect(page.get_by_role("heading", name="Should you go on?")).to_be_visible()
+    page.get_by_label("yield (%)", exact=True).fill("4170,5")
+    press(page, "Save the result")
+    expect(page.get_by_role("alert")).to_contain_text("far from the prediction")
+    check_accessible(page)
+    page.get_by_label("Yes, 4170,5 is right").check()
+    page.get_by_role("button", name="Save the result").dblclick()
+    expect(page.get_by_role("status")).to_contain_text("Trial 7 is saved: yield 4170.5 %")
+    page.reload()
+
+    follow(page, "View or correct it")
+    page.get_by_label("yield (%)", exact=True).fill("41,7")
+    page.get_by_label("Reason for the correction").fill("a slip of the comma")
+    press(page, "Save the correction")
+    expect(page.get_by_text("4170.5 → 41.7")).to_be_visible()
+
+    follow(page, "Trials")
+    with page.expect_download() as download:
+        follow(page, "CSV")
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert [row["yield (%)"] for row in rows] == ["15.2", "45.1", "31.7", "22.4", "28.9", "38.3", "41.7"]
+    assert server.token not in server.log
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_loop_works_by_keyboard_alone_with_and_without_javascript(open_page, shared_server, scripts):
+    def tab_to(target):
+        target.wait_for()
+        for _ in range(40):
+            if target.and_(page.locator(":focus")).count():
+                return
+            page.keyboard.press("Tab")
+        pytest.fail(f"the Tab key never reaches {target}")
+
+    def activate(role, name):
+        tab_to(page.get_by_role(role, name=name, exact=True))
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+
+    def type_in(*entries):
+        for field, text in entries:
+            tab_to(field)
+            page.keyboard.type(text)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+
+    name = f"keyboard-{scripts}"
+    page = sign_in(open_page(shared_server, java_script_enabled=scripts), shared_server)
+    page.goto("/new")
+    parameter, objective = (page.get_by_role("group", name=row) for row in ("Parameter 1", "Objective 1"))
+    type_in(
+        (page.get_by_label("Name of the study"), name),
+        *((parameter.get_by_label(label), text) for label, text in (("Name", "heat"), ("Low", "1"), ("High", "9"))),
+        (objective.get_by_label("Name"), "yield"),
+    )
+    activate("button", "Suggest the next experiment")
+    type_in((page.get_by_label("yield", exact=True), "2,5"))
+    activate("link", "View or correct it")
+    type_in((page.get_by_label("yield", exact=True), "3,5"), (page.get_by_label("Reason"), "typo"))
+    assert shared_server.http.get(f"/v1/studies/{name}/trials/1").json()["values"] == {"yield": 3.5}
+
+
+@pytest.fixture(scope="module")
+def long_named(shared_server):
+    """The address of a study with long names, two objectives, results and a waiting batch."""
+    name, cost = "a-study-with-a-name-that-goes-on-" + "x" * 60, "cost_of_" + "everything_" * 8
+    definition = demo.definition(name).model_dump()
+    definition["objectives"].append({"name": cost, "goal": "minimize", "unit": "€"})
+    definition["parameters"].append({"name": "additive " * 9 + "z", "type": "categorical", "choices": ["w" * 70, "no"]})
+    definition["constraints"] = [{"coefficients": {"power": 1, "time": 50}, "max": 6000}]
+    http, rng = shared_server.http, Random(0)
+    http.post("/v1/studies", json=definition).raise_for_status()
+    for trial in http.post(f"/v1/studies/{name}/ask", json={"count": 12}).json()["trials"][:9]:
+        values = demo.measure(trial["parameters"], rng) | {cost: trial["parameters"]["time"]}
+        http.post(f"/v1/studies/{name}/trials/{trial['number']}/tell", json={"values": values}).raise_for_status()
+    return f"/studies/{name}"
+
+
+@pytest.mark.parametrize(("viewport", "colours"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["desktop", "phone"])
+def test_every_page_is_accessible_and_fits_the_screen(open_page, shared_server, long_named, viewport, colours):
+    page = sign_in(open_page(shared_server, viewport=viewport, color_scheme=colours), shared_server)
+    tabs = ["", "/progress", "/advice", "/trials", "/trials/1", "/add", "/import", "/definition"]
+    for path in ["/sign-in", "/", "/new", *(long_named + tab for tab in tabs)]:
+        page.goto(path)
+        page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+        check_accessible(page)
+
+
+def test_the_recipe_is_ready_and_printable_while_the_plots_are_still_on_their_way(open_page, shared_server, long_named):
+    page = sign_in(open_page(shared_server), shared_server)
+    held = []
+    page.route(re.compile("/progress|/advice"), lambda route: held.append(route))
+    page.goto(long_named)
+    expect(page.get_by_text("Drawing the results…")).to_be_visible()
+    expect(page.get_by_label("G/D ratio", exact=True)).to_be_editable()
+    page.emulate_media(media="print")
+    expect(page.get_by_role("heading", name="Run trial 10")).to_be_visible()
+    expect(page.get_by_role("button")).to_have_count(0)
+    for route in held:
+        route.continue_()
+    expect(page.locator("#progress")).to_be_attached()
