@@ -31,12 +31,8 @@ def _axis(parameter: Parameter) -> Axis:
 def _setting(parameter: Parameter, value: float) -> Setting:
     if isinstance(parameter, Categorical):
         return parameter.choices[int(value)]
-    if isinstance(parameter, Integer):
-        return int(value)
-    if isinstance(parameter, Discrete) or value in (parameter.low, parameter.high):
-        return value
-    # The last digits hold only rounding error, and adding 0 turns −0 into 0.
-    return min(max(float(f"{value:.14g}") + 0, parameter.low), parameter.high)
+    # Adding 0 turns −0 into 0.
+    return int(value) if isinstance(parameter, Integer) else value + 0
 
 
 class Space:

@@ -3,11 +3,14 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from math import floor, inf, log10
+from math import floor, inf
 
 import numpy as np
 
 from probo.core.arrays import Array
+
+# A free number is proposed to this many digits after the first of its range.
+_DIGITS = 5
 
 
 def _decimals(number: float) -> int:
@@ -35,9 +38,12 @@ class Axis:
         """The nearest allowed values, without digits that no lab could set."""
         if self.size == 1:
             return self.at(values)
-        width = np.clip(values, self.low, self.high) * min(1, log10(self.high / self.low)) if self.log else None
-        digits = 5 - (floor(log10(self.high - self.low)) if width is None else np.floor(np.log10(width)))
-        return np.clip(np.round(values * 10.0**digits) / 10.0**digits, self.low, self.high)
+        width = self.high - self.low
+        magnitude = np.floor(np.log10(np.clip(values, self.low, width) if self.log and self.low < width else width))
+        # Only whole powers of ten are exact, so the rounding multiplies by one and divides by another.
+        up, down = 10 ** np.maximum(_DIGITS - magnitude, 0), 10 ** np.maximum(magnitude - _DIGITS, 0)
+        rounded = np.round(values * up / down) * down / up
+        return np.where(values <= self.low, self.low, np.where(values >= self.high, self.high, rounded.clip(self.low, self.high)))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ class Scale:
     def __init__(self, axes: Sequence[Axis]) -> None:
         self.categorical = np.array([isinstance(axis, Categories) for axis in axes])
         self._log = np.array([axis.log for axis in axes])
-        low, high = self._warp(np.array([[axis.low, axis.high] for axis in axes], float).T)
+        self._low, self._high = np.array([[axis.low, axis.high] for axis in axes], float).T
+        low, high = self._warp(self._low), self._warp(self._high)
         self._origin = np.where(self.categorical, 0, low)
         self._width = np.where(self.categorical, 1, np.where(high > low, high - low, np.where(low, np.abs(low), 1)))
 
@@ -28,5 +29,7 @@ class Scale:
         return np.clip((self._warp(points) - self._origin) / self._width, -_FAR, _FAR)
 
     def from_unit(self, unit: Array) -> Array:
+        """For points within the bounds. Those on a bound come back exactly."""
         points = self._origin + unit * self._width
-        return np.exp(points, out=points, where=self._log) if self._log.any() else points
+        np.exp(points, out=points, where=self._log)
+        return np.where(self.categorical, unit, np.where(unit == 0, self._low, np.where(unit == 1, self._high, points)))

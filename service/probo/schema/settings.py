@@ -10,7 +10,7 @@ from probo.schema.problem import Fault
 from probo.schema.study import StudyDefinition
 
 # A recipe that misses a total by less than this share was rounded when it was written down.
-_ROUNDING = 0.01
+_ROUNDING = 0.02
 
 
 def _hint(name: str, known: Iterable[str]) -> str:
