@@ -1,0 +1,6 @@
+"""Spreadsheets, from bytes to trials and back. No I/O.
+
+files → table → columns → rows → matching, versions   an import
+files → table → drafting                              a definition from a table
+records → writing                                     an export
+"""

@@ -1,0 +1,79 @@
+"""What a cell can hold, and when two cells mean the same."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime, time
+from functools import lru_cache
+
+
+class Quantity(float):
+    """A number that a workbook shows with a unit."""
+
+    unit: str
+
+
+class Percent(Quantity):
+    """The number that a workbook shows before a percent sign: 45 where it stores 0.45."""
+
+    unit = "%"
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A cell or line that has no value to give."""
+
+    text: str
+    message: str
+
+
+ABSENT = Broken("", "is missing, as the row is shorter than the header; give it all its separators")
+
+# An empty cell is "". Text is trimmed.
+Cell = str | float | bool | datetime | Broken
+
+_NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "<na>", "nan", "nat", "null", "none", "tbd", "pending"}
+_SEPARATORS = re.compile(r"[\s_\u200b]+")
+# Text that a spreadsheet would run, or that looks as if it had been guarded already.
+_FORMULA = re.compile(r"['\s]*[=+\-@]")
+
+
+def text_of(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, Broken):
+        return cell.text
+    if isinstance(cell, datetime):
+        return (cell.date() if cell.time() == time() else cell).isoformat()
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    return f"{cell:.15g}" + ("%" if isinstance(cell, Percent) else "")
+
+
+def is_blank(cell: Cell) -> bool:
+    """Whether a cell is empty, or says so."""
+    return isinstance(cell, str) and cell.lower() in _NO_VALUE
+
+
+@lru_cache(maxsize=4096)
+def fold(text: str) -> str:
+    """A name without what people vary when they type it: letter case, spaces, underscores, the form of accents."""
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def as_saved(number: float) -> float:
+    """The digits that survive when Excel saves a CSV file, in which a number has 11 characters."""
+    # The nudge rounds a final 5 upwards, as Excel does, whichever side of it the binary number lies on.
+    number *= 1 + 1e-14
+    if 1e-4 <= abs(number) < 1:
+        return round(number, 9)
+    return float(f"{number:.10g}" if 1 <= abs(number) < 1e11 else f"{number:.6g}")
+
+
+def guarded(text: str) -> str:
+    """Text for a CSV file, with an apostrophe before it if a spreadsheet would take it for a formula."""
+    return "'" + text if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

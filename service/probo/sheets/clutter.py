@@ -1,0 +1,65 @@
+"""Lines under the header that are no experiments: units, headings, footnotes and totals."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from probo.sheets.cells import ABSENT, Cell, is_blank, text_of
+from probo.sheets.quantities import is_numeric
+from probo.sheets.table import Line, Table
+
+_UNIT = re.compile(r"[^\W\d]|[%°℃(\[/]|1/|10\^")
+_SUMMARY = re.compile(
+    r"(?:(?:grand |sub)?totals?|summe?|mean|average|avg|median|mittelwert|moyenne|gesamt"
+    r"|st(?:d|andard)?\.? ?dev(?:iation)?|(?P<weak>min(?:imum)?|max(?:imum)?|sd|std|sem?|count|n|best))[.:]?",
+    re.IGNORECASE,
+)
+
+
+def take_units(table: Table, numeric: list[int], is_choice: Callable[[int, Cell], bool]) -> list[tuple[int, int, str]]:
+    """Remove a line of units below the header, and return each with its row and column."""
+    if not table.lines:
+        return []
+    cells = table.lines[0].cells
+    if any(is_choice(index, cell) for index, cell in enumerate(cells)):
+        return []
+    texts = {index: text_of(cells[index]) for index in numeric if not is_blank(text_of(cells[index]))}
+    if not texts or not all(_UNIT.match(text) for text in texts.values()):
+        return []
+    if list(texts) == [0] and " " in texts[0]:  # A heading.
+        return []
+    number = table.lines.pop(0).number
+    table.warn([number], "read as the units of the columns")
+    return [
+        (number, index, text[1:-1] if text[0] + text[-1] in ("()", "[]") else text) for index, text in texts.items()
+    ]
+
+
+def drop_clutter(table: Table, kinds: list[str], is_choice: Callable[[int, Cell], bool]) -> None:
+    """Leave out, with a warning, summaries and lines that say nothing of a trial. `kinds` are the columns' roles."""
+    data = [index for index, kind in enumerate(kinds) if kind in ("parameter", "objective", "status")]
+    settings = {index for index in data if kinds[index] == "parameter"}
+    leads = [next(((i, cell) for i, cell in enumerate(line.cells) if cell != ""), (0, "")) for line in table.lines]
+    counts = Counter(leads)
+    kept: list[Line] = []
+    summaries: list[int] = []
+    empty: list[int] = []
+    for line, (index, lead) in zip(table.lines, leads, strict=True):
+        word = _SUMMARY.fullmatch(lead) if isinstance(lead, str) and not is_choice(index, lead) else None
+        given = [
+            i for i in data if (cell := line.cells[i]) is not ABSENT and (not is_blank(cell) or is_choice(i, cell))
+        ]
+        # "Max" may be who ran it and "average" how it looked, so a full line needs more than such a word.
+        if word and (
+            not settings.issubset(given)
+            or summaries[-1:] == [line.number - 1]
+            or (not word["weak"] and (kinds[index] not in ("metadata", "note") or counts[index, lead] == 1))
+        ):
+            summaries.append(line.number)
+        elif not given or (given == [index] == [0] and not is_numeric(lead) and not is_choice(index, lead)):
+            empty.append(line.number)
+        else:
+            kept.append(line)
+    table.lines = kept
+    table.warn(summaries, "left out as a summary of other rows")
+    table.warn(empty, "left out, as there are no settings or results")

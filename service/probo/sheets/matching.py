@@ -1,0 +1,145 @@
+"""Which rows of a sheet are trials that the study already has."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count
+
+from probo.schema.study import StudyDefinition
+from probo.schema.trial import Trial
+from probo.sheets.cells import fold
+from probo.sheets.files import bad_file
+from probo.sheets.rows import Row, Sheet
+from probo.sheets.versions import CLOSED, Versions, day_key, number_key, unknown_part, word_key
+
+# Rows that are alike are tried against one another, and the study is locked meanwhile.
+_MOST_MISSES = 500_000
+
+
+def _always(row: Row, versions: Versions) -> bool:
+    return True
+
+
+class Matcher:
+    """Pairs each row with at most one trial, by the strongest evidence first."""
+
+    def __init__(self, definition: StudyDefinition, sheet: Sheet, trials: Sequence[Versions]) -> None:
+        self._study = definition.name
+        self._trials = trials
+        self._settings = [name for name in sheet.names("parameter") if all(name in r.parameters for r in sheet.rows)]
+        self._objectives = sheet.names("objective")
+        self._numbering = sheet.names("trial")
+        self._rows = list(sheet.rows) if trials else []
+        self._free = dict(enumerate(trials, 1))
+        self._misses = count()
+        self.pairs: dict[int, Versions] = {}
+        """By the row's line."""
+
+        self._pair(self._exported_number, self._own_number, self._fits)
+        self._pair(self._exported_number, self._own_number, self._same_settings)
+        originals = {self._recipe(row) for row in sheet.rows if row.line in self.pairs} if self._rows else set()
+        self._pair(self._labelled_content, self._each(self._labelled_content), self._same_settings)
+        self._pair(self._labelled_recipe, self._each(self._labelled_recipe), self._fits)
+        self._pair(self._labelled_recipe, self._each(self._labelled_recipe), _always)
+        # A label that several trials share, such as a material's name, is not enough alone.
+        uses = Counter(versions[-1].label for versions in trials)
+        self._pair(self._label, lambda versions: [self._label(v) for v in versions if uses[v.label] < 2], _always)
+        self._pair(self._row_number, self._numbers, self._fits)
+        if self._settings:
+            self._pair(self._content, self._each(self._content), self._could_be)
+        # Other settings under an export's number are those really used, unless they were copied from another row.
+        self._pair(self._exported_number, self._own_number, lambda row, _: self._recipe(row) not in originals)
+        self._pair(self._row_number, self._numbers, self._could_be)
+        if self._settings:
+            self._pair(self._recipe, self._open_recipes, self._fits)
+
+    def lookalikes(self) -> dict[int, int]:
+        """By line, for new rows with the settings of a finished trial that the sheet should have held, its number."""
+        if not (self.pairs and self._rows):
+            return {}
+        missed = {self._recipe(versions[0]): number for number, versions in self._free.items() if versions[-1].values}
+        return {row.line: missed[self._recipe(row)] for row in self._rows if self._recipe(row) in missed}
+
+    def _pair(
+        self,
+        key: Callable[[Row], Hashable],
+        keys: Callable[[Versions], Iterable[Hashable]],
+        accept: Callable[[Row, Versions], bool],
+    ) -> None:
+        """Pair rows and free trials that share a key other than None."""
+        keyed = [(row, found) for row in self._rows if (found := key(row)) is not None]
+        if not keyed:
+            return
+        holders: dict[Hashable, dict[int, int]] = defaultdict(dict)
+        for number, versions in self._free.items():
+            for age, found in enumerate(keys(versions)):
+                holders[found].setdefault(number, age)
+        keyed = [(row, found) for row, found in keyed if found in holders]
+        # A trial can fit several rows. It goes to the fullest, then to one with no other choice, then to the oldest.
+        urgency = {found: (len(ages), min(ages.values())) for found, ages in holders.items()}
+        for row, found in sorted(keyed, key=lambda entry: (-len(entry[0].values), urgency[entry[1]])):
+            for number in holders[found]:
+                if number in self._free and accept(row, self._free[number]):
+                    del holders[found][number]
+                    self.pairs[row.line] = self._free.pop(number)
+                    break
+                if next(self._misses) > _MOST_MISSES:
+                    raise bad_file("has too many rows that are alike to match them with trials; give each a label")
+        self._rows = [row for row in self._rows if row.line not in self.pairs]
+
+    @staticmethod
+    def _each(key: Callable[[Trial], Hashable]) -> Callable[[Versions], Iterable[Hashable]]:
+        return lambda versions: map(key, versions)
+
+    def _recipe(self, item: Row | Trial) -> Hashable:
+        return tuple(number_key(item.parameters.get(name)) for name in self._settings)
+
+    def _content(self, item: Row | Trial) -> Hashable:
+        results = tuple(number_key(item.values.get(name)) for name in self._objectives)
+        return self._recipe(item), results, item.status if item.status in CLOSED else None
+
+    def _label(self, item: Row | Trial) -> Hashable:
+        return item.label and word_key(item.label)
+
+    def _labelled_recipe(self, item: Row | Trial) -> Hashable:
+        return item.label and (self._label(item), self._recipe(item))
+
+    def _labelled_content(self, item: Row | Trial) -> Hashable:
+        return item.label and (self._label(item), self._content(item))
+
+    def _row_number(self, row: Row) -> Hashable:
+        return row.trial and word_key(row.trial)
+
+    def _exported_number(self, row: Row) -> Hashable:
+        """Rows of an export name their study, so their numbers are those of its trials."""
+        return self._row_number(row) if row.study == self._study else None
+
+    def _own_number(self, versions: Versions) -> list[Hashable]:
+        return [versions[-1].number]
+
+    def _numbers(self, versions: Versions) -> list[Hashable]:
+        """The number that a sheet once gave the trial, or else its own."""
+        trial = versions[-1]
+        given = [value for name, value in trial.metadata.items() if fold(name) in map(fold, self._numbering)]
+        return [*map(word_key, given), trial.number]
+
+    def _open_recipes(self, versions: Versions) -> Iterable[Hashable]:
+        trial = versions[-1]
+        waiting = trial.status == "pending" or any(name not in trial.values for name in self._objectives)
+        return map(self._recipe, versions) if waiting and trial.status not in CLOSED else ()
+
+    def _same_settings(self, row: Row, versions: Versions) -> bool:
+        return not unknown_part(row, versions, "parameters")
+
+    def _could_be(self, row: Row, versions: Versions) -> bool:
+        """The same settings, and no label or day of measurement that tells the two apart."""
+        labels = {self._label(state) for state in versions if state.label}
+        if row.label and labels:
+            return self._label(row) in labels and self._same_settings(row, versions)
+        days = {day_key(state.measured_at) for state in versions if state.measured_at and state.values}
+        return (not row.measured_at or not days or day_key(row.measured_at) in days) and self._same_settings(
+            row, versions
+        )
+
+    def _fits(self, row: Row, versions: Versions) -> bool:
+        """Whether the row contradicts nothing."""
+        return not unknown_part(row, versions, "values").keys() & versions[-1].values and self._could_be(row, versions)

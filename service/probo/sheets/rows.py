@@ -1,0 +1,183 @@
+"""From the lines of a table to what they say about trials."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from probo.numerals import split_readings
+from probo.schema.base import Scalar, Settings
+from probo.schema.parameters import Categorical, Parameter
+from probo.schema.study import StudyDefinition
+from probo.schema.transfer import SheetOptions
+from probo.schema.trial import Status, Value
+from probo.sheets.cells import Broken, Cell, Percent, fold, is_blank, text_of
+from probo.sheets.choices import FLAGS, STATUSES, Choices
+from probo.sheets.clutter import drop_clutter, take_units
+from probo.sheets.columns import Column, assign_columns, state_unit
+from probo.sheets.dates import read_dates
+from probo.sheets.headers import Vocabulary
+from probo.sheets.quantities import NumberReader, is_numeric
+from probo.sheets.table import Table, find_table
+
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{0,13}[1-9])?")
+_FIELDS = {"parameter": "parameters", "objective": "values", "sd": "sd"}
+
+
+@dataclass
+class Row:
+    """A blank cell says nothing, and so leaves its key out or its field None."""
+
+    line: int
+    parameters: Settings = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
+    sd: dict[str, float] = field(default_factory=dict)
+    metadata: dict[str, Scalar] = field(default_factory=dict)
+    status: Status | None = None
+    excluded: bool | None = None
+    reason: str | None = None
+    note: str | None = None
+    label: str | None = None
+    measured_at: str | None = None
+    study: str | None = None
+    trial: str | None = None
+    """A trial's number if `study` names this study, and else perhaps the sheet's own numbering."""
+
+
+@dataclass
+class Sheet:
+    table: Table
+    columns: list[Column]
+    rows: list[Row]
+
+    def names(self, kind: str) -> list[str]:
+        return list(dict.fromkeys(column.name for column in self.columns if column.kind == kind))
+
+    def has_other_numbers(self) -> bool:
+        others = (column.index for column in self.columns if column.kind == "metadata")
+        return any(is_numeric(cell) for index in others for cell in self.table.column(index))
+
+    def places(self) -> dict[str, int]:
+        """The column of each field of a trial, such as `values.yield` or `note`."""
+        return {
+            f"{_FIELDS.get(c.kind, c.kind)}.{c.name}" if c.kind in (*_FIELDS, "metadata") else c.kind: c.index
+            for c in reversed(self.columns)
+        }
+
+
+def read_sheet(definition: StudyDefinition, content: bytes, options: SheetOptions, past: Sequence[Settings]) -> Sheet:
+    """Faults in cells are left in the table. The settings of `past` trials may hold choices that are now retired."""
+    vocabulary = Vocabulary(definition)
+    table = find_table(content, options, vocabulary.score, f"any of {list(vocabulary.units)[:20]}")
+    columns = assign_columns(table, vocabulary)
+    choices = {
+        parameter.name: Choices([*parameter.choices, *(str(settings[parameter.name]) for settings in past)])
+        for parameter in definition.parameters
+        if isinstance(parameter, Categorical)
+    }
+    words = {c.index: choices[c.name] for c in columns if c.kind == "parameter" and c.name in choices}
+    numeric = [column.index for column in columns if column.kind in _FIELDS and column.index not in words]
+
+    def is_choice(index: int, cell: Cell) -> bool:
+        return index in words and words[index].find(cell) is not None
+
+    for number, index, unit in take_units(table, numeric, is_choice):
+        if fault := state_unit(table, columns[index], unit):
+            table.blame(number, index, unit, fault)
+    drop_clutter(table, [column.kind for column in columns], is_choice)
+    sheet = Sheet(table, columns, [Row(line.number) for line in table.lines])
+    numbers = NumberReader(table, numeric, options.decimal)
+    parameters = {parameter.name: parameter for parameter in definition.parameters}
+    # Results come last: "failed" in place of one overrules a status that still says "pending".
+    for column in sorted(columns, key=lambda column: column.kind == "objective"):
+        if column.index in words:
+            _each(sheet, column, partial(_choice, column.name, words[column.index]))
+        elif column.kind == "parameter":
+            _each(sheet, column, partial(_setting, parameters[column.name], column, numbers))
+        elif column.kind in _FIELDS:
+            _each(sheet, column, partial(_result if column.kind == "objective" else _error, column, numbers))
+        else:
+            _details(sheet, column, options)
+    return sheet
+
+
+def _each(sheet: Sheet, column: Column, read: Callable[[Row, Cell], None]) -> None:
+    for row, cell in zip(sheet.rows, sheet.table.column(column.index), strict=True):
+        if cell != "":
+            try:
+                read(row, cell)
+            except ValueError as error:
+                sheet.table.blame(row.line, column.index, cell, str(error))
+
+
+def _choice(name: str, choices: Choices, row: Row, cell: Cell) -> None:
+    if isinstance(cell, Broken):
+        raise ValueError(cell.message)
+    if (choice := choices.find(cell)) or not is_blank(cell):
+        row.parameters[name] = choice or text_of(cell)
+
+
+def _setting(parameter: Parameter, column: Column, numbers: NumberReader, row: Row, cell: Cell) -> None:
+    assert not isinstance(parameter, Categorical)
+    number = numbers.read(cell, column, (parameter.low, parameter.high))
+    if number is not None:
+        row.parameters[column.name] = number
+
+
+def _error(column: Column, numbers: NumberReader, row: Row, cell: Cell) -> None:
+    number = numbers.read(cell.removeprefix("±").strip() if isinstance(cell, str) else cell, column)
+    if number is not None and row.sd.setdefault(column.name, number) != number:
+        raise ValueError(f"the row has two standard errors for {column.name!r}; keep one")
+
+
+def _result(column: Column, numbers: NumberReader, row: Row, cell: Cell) -> None:
+    parts = [cell]
+    if isinstance(cell, str) and not _PLAIN_NUMBER.fullmatch(cell):
+        if (status := STATUSES.get(cell.lower().replace(" ", ""))) in ("failed", "abandoned"):
+            row.status = status
+            return
+        text, sign, error = cell.replace("+/-", "±").partition("±")
+        if sign:
+            _error(column, numbers, row, error.strip())
+        parts = [part.strip() for part in split_readings(text)]
+    readings = [number for part in parts if (number := numbers.read(part, column)) is not None]
+    if readings:
+        earlier = row.values.get(column.name, [])
+        readings[:0] = earlier if isinstance(earlier, list) else [earlier]
+        row.values[column.name] = readings if len(readings) > 1 else readings[0]
+
+
+def _details(sheet: Sheet, column: Column, options: SheetOptions) -> None:
+    """Read a column that the model never sees. A cell that cannot be understood is kept as metadata."""
+    table, cells = sheet.table, sheet.table.column(column.index)
+    if column.kind == "study" and not sheet.names("trial"):
+        column.kind = "metadata"
+    known: Sequence[Any]
+    if column.kind == "measured_at":
+        known = read_dates(cells, options.dates)
+        problem = "no date, or unclear without the option dates (dmy or mdy)"
+    elif column.kind in ("status", "excluded"):
+        meanings = STATUSES if column.kind == "status" else FLAGS
+        known = [meanings.get(fold(text_of(cell))) for cell in cells]
+        problem = "none of " + ("pending, completed, failed and abandoned" if meanings is STATUSES else "yes and no")
+    else:
+        known, problem = [None if column.kind == "metadata" else text_of(cell) or None for cell in cells], ""
+    unclear = []
+    for row, cell, meaning in zip(sheet.rows, cells, known, strict=True):
+        if meaning is not None and not (column.kind == "label" and cell in ("-", "n/a")):
+            setattr(row, column.kind, meaning)
+        elif text_of(cell) and (column.kind == "metadata" or not is_blank(cell)):
+            row.metadata[column.name] = _scalar(cell, table.delimiter)
+            unclear.append(row.line)
+    if problem:
+        table.warn(unclear, f"column {column.name!r} is {problem}, so it is kept as metadata")
+
+
+def _scalar(cell: Cell, delimiter: str | None) -> Scalar:
+    """Text becomes a number only if that loses nothing: a lot 007 or 1.10 stays as it is."""
+    if isinstance(cell, str) and delimiter == "," and _PLAIN_NUMBER.fullmatch(cell) and len(cell) < 17:
+        cell = float(cell)
+    if isinstance(cell, float) and not isinstance(cell, Percent):
+        return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
+    return cell if isinstance(cell, bool) else text_of(cell)

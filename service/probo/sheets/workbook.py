@@ -1,0 +1,109 @@
+"""The sheets of an xlsx workbook, with the values that a spreadsheet program shows."""
+
+import io
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import lru_cache
+from itertools import zip_longest
+from typing import Any
+from zipfile import ZipFile
+
+from openpyxl import load_workbook
+
+from probo.errors import InvalidInput, ProboError
+from probo.schema import limits
+from probo.sheets.cells import Broken, Cell, Percent, Quantity
+from probo.sheets.files import Grid, bad_file, too_large
+
+_FORMULA_TAG = re.compile(rb"[<:]f[ >]")
+# Programs that cannot calculate store 0 for each formula, and leave this request for Excel.
+_NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
+# How a workbook stores a carriage return and its like. openpyxl leaves them as they are.
+_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
+_LITERAL = re.compile(r'"([^"]*)"|\\(.)|[_*].')
+
+
+@contextmanager
+def _as_bad_file() -> Iterator[None]:
+    try:
+        yield
+    except ProboError:
+        raise
+    # A damaged archive raises whatever the zip, XML or style code runs into.
+    except Exception:
+        raise bad_file("is damaged, or is no xlsx workbook; open it and save it as xlsx or CSV") from None
+
+
+def workbook_grids(content: bytes, wanted: str | None) -> list[Grid]:
+    """The sheet named `wanted`, or else all that are not hidden."""
+    with _as_bad_file():
+        archive = ZipFile(io.BytesIO(content))
+        if sum(part.file_size for part in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
+            raise too_large(limits.MAX_UNPACKED_BYTES, "bytes when unpacked")
+        parts = archive.namelist()
+        placeholders = any(_NEVER_CALCULATED.search(archive.read(part)) for part in parts if part.endswith("book.xml"))
+        values = formulas = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+        if any(_FORMULA_TAG.search(archive.read(part)) for part in parts if "worksheets/" in part):
+            formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False)
+        grids = [
+            Grid(_lines(sheet, None if formulas is values else formulas[sheet.title], placeholders), sheet=sheet.title)
+            for sheet in values.worksheets
+            if (sheet.title.strip().casefold() == wanted.casefold() if wanted else sheet.sheet_state == "visible")
+        ]
+    if not grids:
+        raise InvalidInput.at("sheet", wanted, f"the workbook shows no such sheet; name one of {values.sheetnames}")
+    return grids
+
+
+def _rows(sheet: Any) -> Any:
+    # The size that a sheet states for itself is often wrong, and rows beyond it would be lost.
+    sheet.reset_dimensions()
+    return sheet.iter_rows()
+
+
+def _lines(values: Any, formulas: Any, placeholders: bool) -> Iterator[list[Cell]]:
+    size = 0
+    with _as_bad_file():
+        for row, sources in zip_longest(_rows(values), _rows(formulas) if formulas else (), fillvalue=()):
+            size += len(row) + 1
+            if size > limits.MAX_SHEET_CELLS:
+                raise too_large(limits.MAX_SHEET_CELLS, "cells")
+            line = [_cell(cell) for cell in row]
+            for index, source in enumerate(sources):
+                empty = row[index].value is None and row[index].data_type == "n"
+                if source.data_type == "f" and (empty or (placeholders and line[index] == 0)):
+                    formula = str(getattr(source.value, "text", source.value))
+                    line[index] = Broken(
+                        formula, "is a formula with no stored result; recalculate the workbook and save it"
+                    )
+            yield line
+
+
+def _cell(cell: Any) -> Cell:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return _CONTROL.sub(lambda code: chr(int(code[1], 16)), value).replace("\0", "").strip()
+    if isinstance(value, bool | datetime):
+        return value
+    if not isinstance(value, int | float) or not math.isfinite(value):
+        return str(value)
+    percent, unit = _decoration(cell.number_format)
+    if percent:
+        return Percent(f"{value * 100:.15g}")
+    if not unit:
+        return float(value)
+    quantity = Quantity(value)
+    quantity.unit = unit
+    return quantity
+
+
+@lru_cache
+def _decoration(number_format: str) -> tuple[bool, str | None]:
+    """Whether a format shows hundredths, and the unit that it writes beside a number."""
+    text = "".join(quoted or escaped for quoted, escaped in _LITERAL.findall(number_format.split(";")[0])).strip()
+    return "%" in _LITERAL.sub("", number_format), text if text == "%" or any(map(str.isalpha, text)) else None
