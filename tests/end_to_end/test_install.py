@@ -58,5 +58,5 @@ def test_an_installed_probo_migrates_and_serves_the_loop(source, tmp_path, monke
         probo("tell", "demo", "6", "9.5")
         best = json.loads(probo("best", "demo", "--json"))["observed"]
         assert (best["parameters"], best["values"]) == (asked["parameters"], {"G/D ratio": 9.5})
-        for page in ("/docs", "/signin"):
+        for page in ("/docs", "/sign-in"):
             assert server.http.get(page).status_code == 200
