@@ -1,0 +1,1 @@
+"""Thin JSON routes over the use cases."""

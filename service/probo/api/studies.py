@@ -1,0 +1,70 @@
+"""Routes for studies, and for what their results say."""
+
+from typing import Annotated
+
+from fastapi import Query
+from pydantic import Field
+
+from probo.api import examples
+from probo.api.guard import Authenticated, StudyPath, guarded_router
+from probo.schema.advice import Advice, AdviceRequest
+from probo.schema.base import Model
+from probo.schema.overview import StudyPage
+from probo.schema.prediction import PredictAnswer, PredictRequest
+from probo.schema.study import Study, StudyChange, StudyDefinition, StudyName
+from probo.schema.trial import Best
+from probo.studies import catalog, changes, insight
+
+router = guarded_router("Studies")
+
+
+class StudyQuery(Model):
+    archived: bool = False
+    """List the archived studies instead of the active ones."""
+    after: StudyName | None = None
+    """`next` of the page before."""
+    limit: int = Field(100, ge=1, le=1_000)
+
+
+@router.post("/studies", status_code=201)
+def create_study(caller: Authenticated, definition: Annotated[StudyDefinition, examples.STUDY]) -> Study:
+    """Define what can be set, what is measured, and the goal."""
+    return catalog.create(caller, definition)
+
+
+@router.get("/studies")
+def list_studies(caller: Authenticated, query: Annotated[StudyQuery, Query()]) -> StudyPage:
+    """The studies that the token reaches, each with its progress and best result."""
+    return catalog.page(caller, query.archived, query.after, query.limit)
+
+
+@router.get("/studies/{study}")
+def get_study(caller: Authenticated, study: StudyPath) -> Study:
+    """A study's definition and its counts of trials."""
+    return catalog.get(caller, study)
+
+
+@router.patch("/studies/{study}")
+def change_study(caller: Authenticated, study: StudyPath, change: Annotated[StudyChange, examples.CHANGE]) -> Study:
+    """Change the definition, or archive or restore the study. Earlier results stay in use."""
+    return changes.change(caller, study, change)
+
+
+@router.get("/studies/{study}/best")
+def best(caller: Authenticated, study: StudyPath) -> Best:
+    """The best reading, the model's recommendation and the Pareto set."""
+    return insight.best(caller, study)
+
+
+@router.post("/studies/{study}/predict")
+def predict(
+    caller: Authenticated, study: StudyPath, request: Annotated[PredictRequest, examples.POINTS]
+) -> PredictAnswer:
+    """What the model expects at the given settings. It stores nothing, so a read-only token will do."""
+    return insight.predict(caller, study, request)
+
+
+@router.get("/studies/{study}/advice")
+def advice(caller: Authenticated, study: StudyPath, request: Annotated[AdviceRequest, Query()]) -> Advice:
+    """Whether the recommendation survives the prior, whether to go on, and what matters."""
+    return insight.advice(caller, study, request)

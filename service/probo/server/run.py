@@ -1,0 +1,115 @@
+"""Starting the server: take the port, migrate, admit the first token, and serve until told to stop."""
+
+import gc
+import logging
+import logging.config
+import os
+import socket
+import sys
+import tempfile
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+from threadpoolctl import threadpool_limits
+from uvicorn.supervisors import Multiprocess
+
+from probo import local
+from probo.errors import ProboError
+from probo.server.app import create_app
+from probo.server.middleware import request_id
+from probo.server.settings import ServerSettings
+from probo.store.database import Database
+from probo.store.migrate import migrate
+from probo.studies import sessions, tokens
+from probo.studies.access import authenticate
+from probo.studies.fits import Fits
+from probo.studies.service import Service
+
+log = logging.getLogger("probo")
+
+_SHUTDOWN_SECONDS = 30
+
+
+class _WithRequestId(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record.request_id = request_id.get()
+        return super().format(record)
+
+
+_LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"()": _WithRequestId, "fmt": "%(asctime)s %(levelname)s [%(request_id)s] %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"probo": {"level": "INFO"}},
+}
+
+
+def serve(host: str, port: int, workers: int) -> None:
+    settings = ServerSettings.from_environment()
+    config = uvicorn.Config(
+        f"{__name__}:worker",
+        factory=True,
+        workers=workers,
+        log_config=_LOGGING,
+        access_log=False,
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        # A worker that is importing scipy on a busy machine is slow, not dead.
+        timeout_worker_healthcheck=60,
+    )
+    with _listen(host, port) as listener:
+        _prepare(settings, host, listener.getsockname()[1])
+        if workers == 1:
+            uvicorn.Server(config).run([listener])
+            return
+        with tempfile.TemporaryDirectory(prefix="probo-metrics-") as folder:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            Multiprocess(config, sockets=[listener]).run()
+
+
+def worker() -> FastAPI:
+    # Several BLAS threads slow small fits down, and fight between requests.
+    threadpool_limits(1)
+    app = create_app(_service(ServerSettings.from_environment()))
+    # The collector would walk all imported modules, and the rows of a large study, again and again in one request.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    return app
+
+
+def _service(settings: ServerSettings) -> Service:
+    return Service(Database(settings.database_url), Fits(settings.max_fits, settings.max_waiting_fits))
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise ProboError(f"Cannot listen on {host}:{port}: {error.strerror}. Give another --host or --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _prepare(settings: ServerSettings, host: str, port: int) -> None:
+    service = _service(settings)
+    migrate(service.database)
+    if settings.admin_token:
+        name, secret, source = "admin", settings.admin_token.get_secret_value(), "PROBO_ADMIN_TOKEN"
+    else:
+        name, secret, source = "local", local.own_token(), str(local.data_dir() / "token")
+        local.remember_server(host, port)
+    url = local.server_url(host, port)
+    page = url
+    if not tokens.install(service.database, name, secret):
+        log.warning("the token in %s has been revoked, and stays so; replace it to get a new admin token", source)
+    elif sys.stdout.isatty() or host in ("127.0.0.1", "localhost", "::1"):
+        # The link is left out where it would land in a log and also work from another machine.
+        page = f"{url}/sign-in?code={sessions.link_code(authenticate(service, secret))}"
+    service.database.close()
+    lines = {"Open": page, "API": f"{url}/docs", "Database": service.database, "Token": f"in {source}"}
+    print(f"probo serves at {url}", *(f"  {label:9} {text}" for label, text in lines.items()), sep="\n", flush=True)

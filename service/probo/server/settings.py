@@ -1,0 +1,26 @@
+"""The server's settings, from environment variables that start with PROBO_."""
+
+from typing import Self
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from probo import local
+from probo.errors import InvalidInput
+
+
+class ServerSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="PROBO_", env_ignore_empty=True, str_strip_whitespace=True)
+
+    database_url: str = Field(default_factory=lambda: f"sqlite:///{local.data_dir() / 'probo.db'}", repr=False)
+    admin_token: SecretStr | None = None
+    max_fits: int = Field(2, ge=1)
+    max_waiting_fits: int = Field(64, ge=0)
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InvalidInput(f"PROBO_{str(first['loc'][0]).upper()}: {first['msg']}") from None

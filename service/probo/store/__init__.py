@@ -1,0 +1,1 @@
+"""Tables and transactions, the same on SQLite and Postgres."""

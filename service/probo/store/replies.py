@@ -1,0 +1,37 @@
+"""Idempotency keys, each with the answer that its request got."""
+
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from probo.errors import InvalidInput
+from probo.store.database import insert_new
+from probo.store.tables import now, replies
+
+_THIS = sa.and_(replies.c.token_id == sa.bindparam("token"), replies.c.key == sa.bindparam("name"))
+_FIND = sa.select(replies.c.fingerprint, replies.c.answer).where(_THIS)
+_ANSWER = sa.update(replies).where(_THIS)
+
+
+class Key(NamedTuple):
+    token_id: int
+    name: str
+    fingerprint: str
+    """A digest of the request that came with the key."""
+
+
+def earlier(connection: sa.Connection, key: Key) -> str | None:
+    row = connection.execute(_FIND, {"token": key.token_id, "name": key.name}).first()
+    if row and row.fingerprint != key.fingerprint:
+        raise InvalidInput.at("Idempotency-Key", key.name, "this key was used for another request; send a new key")
+    return row.answer if row else None
+
+
+def claim(connection: sa.Connection, key: Key) -> str | None:
+    """Take the key for this transaction, or return the answer of the one that took it first."""
+    row = {"token_id": key.token_id, "key": key.name, "fingerprint": key.fingerprint, "created_at": now()}
+    return None if insert_new(connection, replies, **row) else earlier(connection, key)
+
+
+def keep(connection: sa.Connection, key: Key, answer: str) -> None:
+    connection.execute(_ANSWER, {"token": key.token_id, "name": key.name, "answer": answer})

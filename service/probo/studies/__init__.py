@@ -1,0 +1,1 @@
+"""The use cases. The API and the pages are thin layers over these."""

@@ -1,0 +1,105 @@
+"""Ask: read a snapshot, fit with no transaction open, and write only if the snapshot still holds."""
+
+import random
+import time
+from dataclasses import dataclass
+
+from probo import advisor
+from probo.errors import InvalidInput, Unavailable
+from probo.schema.base import Settings
+from probo.schema.settings import checked_settings
+from probo.schema.study import StudyDefinition
+from probo.schema.trial import Ask, Asked, Trial
+from probo.store import replies
+from probo.store.record import Record
+from probo.store.tables import now
+from probo.studies.access import Caller
+from probo.studies.transactions import experiments, require_active, write_study
+from probo.studies.trials import require_room
+
+ATTEMPTS = 20
+
+
+class _Overtaken(Exception):
+    """Another process asked, or the study changed, during the fit."""
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    definition: StudyDefinition
+    generation: int
+    experiments: list[advisor.Experiment]
+    fixed: Settings
+    resumed: list[Trial]
+
+
+def ask(caller: Caller, name: str, request: Ask) -> Asked:
+    caller.require("write", name)
+    with caller.service.fits.turn(f"ask {name}"):
+        for _ in range(ATTEMPTS):
+            started = time.monotonic()
+            try:
+                return _attempt(caller, name, request)
+            except _Overtaken:
+                # Rivals that start again in step would collide again.
+                time.sleep(random.random() * min(time.monotonic() - started, 1))
+    raise Unavailable(f"Other asks of {name!r} keep coming first. Nothing was stored; try again shortly.")
+
+
+def _attempt(caller: Caller, name: str, request: Ask) -> Asked:
+    with caller.service.database.read() as connection:
+        if caller.key and (earlier := replies.earlier(connection, caller.key)):
+            return Asked.model_validate_json(earlier)
+        snapshot = _read(Record.find(connection, name, caller.token.name), request)
+    wanted = request.count - len(snapshot.resumed)
+    proposals = advisor.propose(snapshot.definition, snapshot.experiments, wanted, snapshot.fixed) if wanted else []
+
+    def effect(record: Record) -> Asked:
+        if _outdated(record, snapshot, proposals) or _open_trials(record, request) != snapshot.resumed:
+            raise _Overtaken
+        require_room(record, len(proposals))
+        trials = [_trial(proposal, number, request) for number, proposal in enumerate(proposals, record.last_trial + 1)]
+        record.add(trials, "ask")
+        return Asked(trials=snapshot.resumed + trials, exhausted=len(trials) < wanted)
+
+    return write_study(caller, name, Asked, effect)
+
+
+def _read(record: Record, request: Ask) -> _Snapshot:
+    require_active(record)
+    fixed, faults = checked_settings(record.definition, request.fixed, "fixed", partial=True)
+    if faults:
+        raise InvalidInput.of(faults)
+    resumed = _open_trials(record, request)
+    require_room(record, request.count - len(resumed))
+    return _Snapshot(record.definition, record.generation, experiments(record), fixed, resumed)
+
+
+def _open_trials(record: Record, request: Ask) -> list[Trial]:
+    """The station's trials that it has yet to run. One with a first result has been run, and only awaits the rest."""
+    pending = record.trials("pending", station=request.station) if request.station else []
+    return [trial for trial in pending if not trial.values and not trial.excluded][: request.count]
+
+
+def _outdated(record: Record, snapshot: _Snapshot, proposals: list[advisor.Proposal]) -> bool:
+    """Results that came during the fit spoil nothing, unless the lab added the very settings proposed."""
+    if record.generation != snapshot.generation:
+        return True
+    known = len(snapshot.experiments)
+    added = [trial.parameters for trial in record.trials(after=known)] if record.last_trial > known else []
+    return any(proposal.parameters in added for proposal in proposals)
+
+
+def _trial(proposal: advisor.Proposal, number: int, request: Ask) -> Trial:
+    moment = now()
+    return Trial(
+        number=number,
+        status="pending",
+        parameters=proposal.parameters,
+        proposed=proposal.parameters,
+        prediction=proposal.prediction,
+        explanation=proposal.explanation,
+        station=request.station,
+        created_at=moment,
+        updated_at=moment,
+    )

@@ -1,0 +1,32 @@
+"""The bound on model fits, which are the only slow work that a request can cause."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from weakref import WeakValueDictionary
+
+from probo.errors import Unavailable
+
+
+class Fits:
+    def __init__(self, running: int, waiting: int, patience: float = 30) -> None:
+        self.capacity = running + waiting
+        self._patience = patience
+        self._admitted = threading.Semaphore(self.capacity)
+        self._running = threading.Semaphore(running)
+        self._queues: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._queues_lock = threading.Lock()
+
+    @contextmanager
+    def turn(self, queue: str) -> Iterator[None]:
+        """Wait for a turn to fit. One at a time runs from each queue, so no queue takes all the turns."""
+        deadline = time.monotonic() + self._patience
+        with self._queues_lock:
+            own = self._queues.setdefault(queue, threading.Semaphore())
+        with ExitStack() as held:
+            for gate, until in (self._admitted, 0), (own, deadline), (self._running, deadline):
+                if not gate.acquire(timeout=max(0, until - time.monotonic())):
+                    raise Unavailable("The server is busy fitting other models. Nothing was stored; try again shortly.")
+                held.callback(gate.release)
+            yield

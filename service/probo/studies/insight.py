@@ -1,0 +1,53 @@
+"""What the results say: the best so far, predictions and advice. Nothing here writes."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from probo import advisor
+from probo.advisor.advice import advise
+from probo.errors import InvalidInput
+from probo.schema.advice import Advice, AdviceRequest
+from probo.schema.prediction import PredictAnswer, PredictRequest
+from probo.schema.settings import checked_settings
+from probo.schema.study import StudyDefinition
+from probo.schema.trial import Best
+from probo.studies.access import Caller
+from probo.studies.transactions import experiments, reading
+
+_Result = TypeVar("_Result")
+
+
+def compute(caller: Caller, name: str, fit: Callable[[StudyDefinition, list[advisor.Experiment]], _Result]) -> _Result:
+    """Run `fit` on a snapshot of the study, within the bound on fits and with no transaction open."""
+    caller.require("read", name)
+    with caller.service.fits.turn(f"read {name}"):
+        with reading(caller, name) as record:
+            snapshot = record.definition, experiments(record)
+        return fit(*snapshot)
+
+
+def standings(caller: Caller, name: str) -> Best:
+    """The best readings without the model's recommendation, and so without a fit."""
+    with reading(caller, name) as record:
+        found = advisor.standings(record.definition, experiments(record))
+        observed = record.trial(found.observed) if found.observed else None
+        return Best(observed=observed, recommended=None, pareto=[record.trial(number) for number in found.pareto])
+
+
+def best(caller: Caller, name: str) -> Best:
+    recommended = compute(caller, name, advisor.recommend)
+    return standings(caller, name).model_copy(update={"recommended": recommended})
+
+
+def predict(caller: Caller, name: str, request: PredictRequest) -> PredictAnswer:
+    def fit(definition: StudyDefinition, tried: list[advisor.Experiment]) -> PredictAnswer:
+        checked = [checked_settings(definition, point, f"points[{i}]") for i, point in enumerate(request.points)]
+        if faults := [fault for _, found in checked for fault in found]:
+            raise InvalidInput.of(faults)
+        return PredictAnswer(predictions=advisor.predict(definition, tried, [point for point, _ in checked]))
+
+    return compute(caller, name, fit)
+
+
+def advice(caller: Caller, name: str, request: AdviceRequest) -> Advice:
+    return compute(caller, name, lambda study, tried: advise(study, tried, request.margin, request.objective))

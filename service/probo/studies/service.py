@@ -1,0 +1,12 @@
+"""What one server process holds: its connections, and its bound on fits. All state is in the database."""
+
+from dataclasses import dataclass
+
+from probo.store.database import Database
+from probo.studies.fits import Fits
+
+
+@dataclass(frozen=True)
+class Service:
+    database: Database
+    fits: Fits

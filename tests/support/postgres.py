@@ -1,0 +1,63 @@
+"""A throwaway Postgres on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def programs():
+    """The folder of Postgres's server programs, or None. Debian keeps them off the PATH."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return found and Path(found).resolve().parent
+
+
+class Postgres:
+    def __init__(self, parent=None):
+        self.folder = Path(tempfile.mkdtemp(prefix="probo-postgres-", dir=parent))
+        self.port = free_port()
+        # Postgres refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self.folder, self._user)
+
+    def __enter__(self):
+        self._run("initdb", "--username=probo", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.crash()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        # A time zone far from UTC shows up any code that assumes UTC.
+        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c timezone=Asia/Kathmandu"
+        self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "-o", options)
+
+    def crash(self):
+        """Stop with no checkpoint, so that the next start has to recover."""
+        self._run("pg_ctl", "stop", "--mode=immediate", check=False)
+
+    def new_database(self):
+        name = f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def _url(self, name):
+        return f"postgresql://probo@127.0.0.1:{self.port}/{name}"
+
+    def _run(self, program, *arguments, check=True):
+        command = [programs() / program, "--pgdata", self.folder / "data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self.folder, check=check, stdout=subprocess.DEVNULL)
