@@ -57,8 +57,8 @@ def test_a_used_up_space_gives_a_short_batch_and_then_an_error(client, definitio
 
 
 def test_trials_are_closed_and_listed_by_status(study):
-    study.ask_batch(3)
-    study.fail(1, "burned")
+    first, *_ = study.ask_batch(3)
+    study.fail(first, "burned")
     study.abandon(2)
     assert [trial.status for trial in study.trials()] == ["failed", "abandoned", "pending"]
     assert [trial.reason for trial in study.trials("failed")] == ["burned"]
@@ -90,6 +90,8 @@ def test_the_model_answers(study):
     assert study.best().observed.parameters["power"] == 2500
     peak, edge = study.predict(pd.DataFrame({"power": [2500, 5000], "time": 5.0, "gas": "Argon"}))
     assert peak[RATIO].mean > edge[RATIO].mean
+    (again,) = study.predict({"power": 2500, "time": 5, "gas": "Argon"})
+    assert again[RATIO].mean == pytest.approx(peak[RATIO].mean)
     assert study.advice(margin=0.5).outlook.prospects[RATIO].margin == 0.5
 
 

@@ -14,4 +14,4 @@ def main() -> None:
 
     gc.freeze()
     gc.enable()
-    run()
+    run(sys.argv[1:])

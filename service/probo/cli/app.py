@@ -56,7 +56,8 @@ def _options(
     """Ask/tell optimisation of lab experiments. PROBO_URL and PROBO_TOKEN name a server other than your own."""
 
 
-def run(arguments: list[str] | None = None) -> None:
+def run(arguments: list[str]) -> None:
+    """Left to find the arguments itself, typer would expand `*`, `~` and `%` in users' text on Windows."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A unit such as Ω must not crash a command whose write has already been stored.
         sys.stdout.reconfigure(errors="backslashreplace")

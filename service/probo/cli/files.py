@@ -41,7 +41,7 @@ def import_(
     say("Columns", bold=True)
     fields(report.columns.items())
     if dry_run and report.preview:
-        say("")
+        say("", f"The first {counted(len(report.preview), 'trial')}", bold=True)
         print_trials(study.info(), report.preview)
     counts = f"{counted(report.added, 'trial')} added, {report.updated:,} updated, {report.skipped:,} skipped."
     say("", f"Dry run, nothing is stored: {counts}" if dry_run else counts)

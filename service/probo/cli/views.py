@@ -91,7 +91,7 @@ def _status(trial: Trial) -> str:
 def _recipe(study: StudyDefinition, used: Settings, proposed: Settings) -> list[tuple[str, str]]:
     lines = []
     for parameter in study.parameters:
-        value = used[parameter.name]
+        value = used.get(parameter.name)
         planned = proposed.get(parameter.name, value)
         lines.append((titled(parameter), exact(value) + (f" (proposed: {exact(planned)})" if planned != value else "")))
     return lines

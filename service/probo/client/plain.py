@@ -19,7 +19,7 @@ class Frame(Protocol):
     def to_dict(self, orient: Any) -> Any: ...
 
 
-Records = Iterable[Mapping[Any, Any]] | Frame
+Records = Frame | Iterable[Mapping[Any, Any]] | Mapping[str, Any]
 
 
 def to_json(body: object) -> bytes:
@@ -28,6 +28,8 @@ def to_json(body: object) -> bytes:
 
 
 def rows(records: Records) -> list[Any]:
+    if isinstance(records, Mapping):
+        return [records]
     return list(records.to_dict("records") if hasattr(records, "to_dict") else records)
 
 

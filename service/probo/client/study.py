@@ -50,6 +50,10 @@ def content(file: File) -> bytes:
     return file if isinstance(file, bytes) else Path(file).read_bytes()
 
 
+def _number(trial: int | Trial | None) -> int | None:
+    return trial.number if isinstance(trial, Trial) else trial
+
+
 class StudyClient:
     """A study on a server. It holds only the name, so what it returns is never stale."""
 
@@ -81,28 +85,28 @@ class StudyClient:
         body = {"count": count, "fixed": fixed, "station": station}
         return self._transport.call(Asked, "POST", f"{self._path}/ask", body).trials
 
-    def tell(self, number: int, values: Mapping[str, Any], **details: Unpack[Details]) -> Trial:
+    def tell(self, trial: int | Trial, values: Mapping[str, Any], **details: Unpack[Details]) -> Trial:
         """Record a result: by objective, a number or the readings of one sample."""
-        return self._transport.call(Trial, "POST", f"{self._path}/trials/{number}/tell", {"values": values, **details})
+        return self._transport.call(Trial, "POST", f"{self._trial_path(trial)}/tell", {"values": values, **details})
 
-    def fail(self, number: int, reason: str | None = None) -> Trial:
+    def fail(self, trial: int | Trial, reason: str | None = None) -> Trial:
         """Record that these settings cannot work, so that proposals stay away from them."""
-        return self._transport.call(Trial, "POST", f"{self._path}/trials/{number}/fail", {"reason": reason})
+        return self._transport.call(Trial, "POST", f"{self._trial_path(trial)}/fail", {"reason": reason})
 
-    def abandon(self, number: int, reason: str | None = None) -> Trial:
+    def abandon(self, trial: int | Trial, reason: str | None = None) -> Trial:
         """Record that the run never happened. The model learns nothing from it."""
-        return self._transport.call(Trial, "POST", f"{self._path}/trials/{number}/abandon", {"reason": reason})
+        return self._transport.call(Trial, "POST", f"{self._trial_path(trial)}/abandon", {"reason": reason})
 
     def add(self, trials: Sequence[NewTrial | Mapping[str, Any]], *, idempotency_key: str | None = None) -> Added:
         """Add the lab's own experiments. A call that repeats an `idempotency_key` adds nothing."""
         return self._transport.call(Added, "POST", f"{self._path}/trials", {"trials": trials}, key=idempotency_key)
 
-    def correct(self, number: int, *, reason: str, **changes: Unpack[Corrections]) -> Trial:
+    def correct(self, trial: int | Trial, *, reason: str, **changes: Unpack[Corrections]) -> Trial:
         """Change or exclude a trial. What it was stays in the history."""
-        return self._transport.call(Trial, "PATCH", f"{self._path}/trials/{number}", {"reason": reason, **changes})
+        return self._transport.call(Trial, "PATCH", self._trial_path(trial), {"reason": reason, **changes})
 
-    def trial(self, number: int) -> Trial:
-        return self._transport.call(Trial, "GET", f"{self._path}/trials/{number}")
+    def trial(self, trial: int | Trial) -> Trial:
+        return self._transport.call(Trial, "GET", self._trial_path(trial))
 
     def trials(self, status: Status | None = None) -> list[Trial]:
         pages = self._transport.pages(TrialPage, f"{self._path}/trials", status=status)
@@ -112,9 +116,9 @@ class StudyClient:
         """The trials as flat rows, ready for `pandas.DataFrame`."""
         return trial_records(self.info(), self.trials(status))
 
-    def history(self, trial: int | None = None) -> list[Event]:
+    def history(self, trial: int | Trial | None = None) -> list[Event]:
         """Who changed what, when and why, oldest first."""
-        pages = self._transport.pages(History, f"{self._path}/history", trial=trial)
+        pages = self._transport.pages(History, f"{self._path}/history", trial=_number(trial))
         return [event for page in pages for event in page.events]
 
     def best(self) -> Best:
@@ -148,3 +152,6 @@ class StudyClient:
             raise Conflict(f"{path} exists. Choose another name, or ask to overwrite it.")
         query = {"format": path.suffix.lower().removeprefix("."), "status": status}
         path.write_bytes(self._transport.send("GET", f"{self._path}/export", query=query).content)
+
+    def _trial_path(self, trial: int | Trial) -> str:
+        return f"{self._path}/trials/{_number(trial)}"

@@ -28,7 +28,7 @@ log = logging.getLogger("probo.client")
 _ERRORS = {error.status: error for error in errors.ProboError.__subclasses__() if "status" in vars(error)}
 # A proxy answers 502 or 504 while the server behind it restarts.
 _TRY_AGAIN = {429, 502, 503, 504}
-_LOOPBACK = {"127.0.0.1", "localhost", "::1"}
+_THIS_MACHINE = {"127.0.0.1", "localhost", "0.0.0.0", "::1", "::"}
 _NAME = TypeAdapter[str](StudyName)
 _PAGE_SIZE = 1_000
 _CONNECT_TIMEOUT = 10
@@ -46,13 +46,14 @@ class Transport:
         self._wait_for_server = wait_for_server
         self._reached = False
         address = urlsplit(self.url)
+        # Loading the certificates takes longer than a tell, and plain HTTP has no use for them.
+        verify = address.scheme == "https"
         self._http = httpx.Client(
             base_url=self.url,
             timeout=httpx.Timeout(timeout, connect=min(timeout, _CONNECT_TIMEOUT)),
-            # The institute's proxy must not get calls to this machine, and the token with them.
-            trust_env=address.hostname not in _LOOPBACK,
-            # Loading the certificates takes longer than a tell, and plain HTTP has no use for them.
-            verify=address.scheme == "https",
+            verify=verify,
+            # A transport of our own takes no proxy. One must not get calls to this machine, and the token with them.
+            transport=httpx.HTTPTransport(verify=verify) if address.hostname in _THIS_MACHINE else None,
         )
 
     def close(self) -> None:
