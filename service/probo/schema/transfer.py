@@ -1,14 +1,15 @@
 """Spreadsheets in and out, and the document that moves a whole study."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from probo.numerals import DecimalMark
 from probo.schema import limits
-from probo.schema.base import Model, Name
+from probo.schema.base import Model, Name, one_error
+from probo.schema.history import Event
 from probo.schema.study import Study, StudyDefinition, StudyName
-from probo.schema.trial import Trial
+from probo.schema.trial import Status, Trial
 
 ExportFormat = Literal["csv", "xlsx", "json"]
 
@@ -34,7 +35,13 @@ class ImportOptions(SheetOptions):
 class DraftOptions(SheetOptions):
     name: StudyName = "draft"
     objective: list[Name] = []
-    """The columns that hold results; by default the last column of numbers."""
+    """The columns that hold results; by default those named like results, or the last column of numbers."""
+
+
+class ExportOptions(Model):
+    format: ExportFormat = "csv"
+    status: Status | None = None
+    """Only trials with this status; `pending` gives the sheet to fill in at the bench. Not for `json`."""
 
 
 class ImportReport(Model):
@@ -63,6 +70,7 @@ class StudyExport(Model):
     """A whole study. Later releases read every earlier `version`."""
 
     format: Literal["probo-study"]
-    version: Literal[1]
+    version: Annotated[Literal[1], one_error("this release reads version 1; upgrade probo to read a later one")]
     study: Study
     trials: list[Trial] = Field(max_length=limits.MAX_TRIALS)
+    history: list[Event]

@@ -24,7 +24,6 @@ class Matcher:
 
     def __init__(self, definition: StudyDefinition, sheet: Sheet, trials: Sequence[Versions]) -> None:
         self._study = definition.name
-        self._trials = trials
         self._settings = [name for name in sheet.names("parameter") if all(name in r.parameters for r in sheet.rows)]
         self._objectives = sheet.names("objective")
         self._numbering = sheet.names("trial")
@@ -34,9 +33,12 @@ class Matcher:
         self.pairs: dict[int, Versions] = {}
         """By the row's line."""
 
+        self._match(sheet.rows, trials)
+
+    def _match(self, rows: list[Row], trials: Sequence[Versions]) -> None:
         self._pair(self._exported_number, self._own_number, self._fits)
         self._pair(self._exported_number, self._own_number, self._same_settings)
-        originals = {self._recipe(row) for row in sheet.rows if row.line in self.pairs} if self._rows else set()
+        originals = {self._recipe(row) for row in rows if row.line in self.pairs} if self._rows else set()
         self._pair(self._labelled_content, self._each(self._labelled_content), self._same_settings)
         self._pair(self._labelled_recipe, self._each(self._labelled_recipe), self._fits)
         self._pair(self._labelled_recipe, self._each(self._labelled_recipe), _always)
@@ -136,9 +138,8 @@ class Matcher:
         if row.label and labels:
             return self._label(row) in labels and self._same_settings(row, versions)
         days = {day_key(state.measured_at) for state in versions if state.measured_at and state.values}
-        return (not row.measured_at or not days or day_key(row.measured_at) in days) and self._same_settings(
-            row, versions
-        )
+        another_day = row.measured_at and days and day_key(row.measured_at) not in days
+        return not another_day and self._same_settings(row, versions)
 
     def _fits(self, row: Row, versions: Versions) -> bool:
         """Whether the row contradicts nothing."""

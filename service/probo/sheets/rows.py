@@ -90,7 +90,8 @@ def read_sheet(definition: StudyDefinition, content: bytes, options: SheetOption
     numbers = NumberReader(table, numeric, options.decimal)
     parameters = {parameter.name: parameter for parameter in definition.parameters}
     # Results come last: "failed" in place of one overrules a status that still says "pending".
-    for column in sorted(columns, key=lambda column: column.kind == "objective"):
+    order = {objective.name: place for place, objective in enumerate(definition.objectives, 1)}
+    for column in sorted(columns, key=lambda column: order[column.name] if column.kind == "objective" else 0):
         if column.index in words:
             _each(sheet, column, partial(_choice, column.name, words[column.index]))
         elif column.kind == "parameter":

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _BRACKETED = re.compile(r"(.*\S)\s*(?:\(((?:[^()]|\([^()]*\))+)\)|\[([^\[\]]+)\])", re.DOTALL)
+_WIDE_BRACKETS = str.maketrans("（）［］", "()[]")
 _AFTER_WORD = re.compile(r"(.*\S)(?: / |, | in (?=\S{1,3}$|\S+/)| (?=%$))(\S+)", re.DOTALL)
 _ORNAMENT = re.compile(r"deg(?:rees?)?|[°˚^·*_\s]", re.IGNORECASE)
 _SYNONYMS = {
@@ -14,7 +15,7 @@ _SYNONYMS = {
 
 def split_unit(header: str) -> tuple[str, str | None]:
     """`power (mW)`, `power [mW]`, `power / mW`, `power, mW` and `power in mW` give `power` and `mW`."""
-    match = _BRACKETED.fullmatch(header) or _AFTER_WORD.fullmatch(header)
+    match = _BRACKETED.fullmatch(header.translate(_WIDE_BRACKETS)) or _AFTER_WORD.fullmatch(header)
     return (match[1], match[match.lastindex or 0].strip() or None) if match else (header, None)
 
 

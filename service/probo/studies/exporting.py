@@ -1,0 +1,105 @@
+"""A study as a sheet or as one JSON document, and a study from such a document."""
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from pydantic import ValidationError
+from sqlalchemy import Connection
+
+from probo import advisor
+from probo.errors import InvalidInput
+from probo.schema.faults import faults_of
+from probo.schema.history import Event
+from probo.schema.problem import Fault
+from probo.schema.study import Study
+from probo.schema.transfer import ExportOptions, StudyExport
+from probo.schema.trial import Trial
+from probo.sheets.writing import write_csv, write_xlsx
+from probo.studies import catalog, changes
+from probo.studies.access import Caller
+from probo.studies.transactions import reading, write
+
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "json": "application/json",
+}
+
+
+def export(caller: Caller, name: str, options: ExportOptions) -> bytes:
+    with reading(caller, name) as record:
+        if options.format == "json" and options.status:
+            raise InvalidInput.at("status", options.status, "a JSON export holds the whole study; leave status out")
+        study, trials = record.study(), record.trials(options.status)
+        history = record.events() if options.format == "json" else []
+    if options.format == "json":
+        document = StudyExport(format="probo-study", version=1, study=study, trials=trials, history=history)
+        return document.model_dump_json().encode()
+    return (write_csv if options.format == "csv" else write_xlsx)(study, trials)
+
+
+def restore(caller: Caller, document: StudyExport, name: str | None = None) -> Study:
+    """Create the study, under `name` if given, with its trials, its history and their times."""
+    study = document.study.model_copy(update={"name": name or document.study.name})
+    caller.require("write", study.name)
+    faults = [
+        *_misnumbered("trials", document.trials),
+        *_misnumbered("history", document.history),
+        *_unstorable(document),
+        *_broken_history(document),
+        *_unusable_trials(document),
+    ]
+    if faults:
+        raise InvalidInput.of(faults[:1000])
+    advisor.check_space(study)
+
+    def effect(connection: Connection) -> Study:
+        return catalog.install(connection, caller, study, document.trials, document.history).study()
+
+    return write(caller, Study, effect)
+
+
+def _edited(field: str, problem: str) -> Fault:
+    return Fault(field=field, message=f"{problem}; restore an export that has not been edited")
+
+
+def _misnumbered(field: str, items: Sequence[Trial | Event]) -> Iterator[Fault]:
+    for index, item in enumerate(items):
+        if item.number != index + 1:
+            yield _edited(f"{field}[{index}].number", f"is {item.number} where {index + 1} is due")
+            return
+
+
+def _unstorable(document: StudyExport) -> Iterator[Fault]:
+    moments: list[datetime] = [document.study.created_at, *(event.at for event in document.history)]
+    moments += [moment for trial in document.trials for moment in (trial.created_at, trial.updated_at)]
+    if not all(1970 <= moment.year < 9999 for moment in moments):
+        yield _edited("body", "holds a time before 1970 or after 9998")
+    free = {"trials": {"__all__": {"prediction", "explanation"}}, "history": {"__all__": {"before", "after"}}}
+    try:
+        json.dumps(document.model_dump(include=free), allow_nan=False)
+    except ValueError:
+        yield _edited("body", "holds NaN or an infinite number")
+
+
+def _broken_history(document: StudyExport) -> Iterator[Fault]:
+    """An import reads earlier states of a trial from its history, so these must be states of a trial."""
+    for index, event in enumerate(document.history):
+        if event.trial is None:
+            continue
+        if not 1 <= event.trial <= len(document.trials):
+            yield _edited(f"history[{index}].trial", f"there is no trial {event.trial}")
+        elif event.before:
+            try:
+                Trial.model_validate(dict(document.trials[event.trial - 1]) | event.before)
+            except ValidationError as error:
+                yield _edited(f"history[{index}].before.{faults_of(error.errors())[0].field}", "does not fit a trial")
+
+
+def _unusable_trials(document: StudyExport) -> Iterator[Fault]:
+    for index, trial in enumerate(document.trials):
+        for parameter in document.study.parameters:
+            value = trial.parameters.get(parameter.name)
+            if value is None or not changes.can_hold(parameter, value):
+                yield _edited(f"trials[{index}].parameters.{parameter.name}", "is missing or of the wrong kind")

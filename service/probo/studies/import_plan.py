@@ -1,0 +1,162 @@
+"""What a sheet would do to a study, by the same rules as adding, telling and failing a trial."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from probo.errors import Conflict, InvalidInput
+from probo.schema.faults import faults_of
+from probo.schema.problem import Fault
+from probo.schema.settings import outside_space
+from probo.schema.study import StudyDefinition
+from probo.schema.transfer import ImportReport
+from probo.schema.trial import Correction, NewTrial, Tell, Trial, TrialDetails
+from probo.sheets.matching import Matcher
+from probo.sheets.rows import Row, Sheet
+from probo.sheets.versions import CLOSED, Versions, is_outdated, news
+from probo.studies import rules
+
+_PREVIEW = 20
+_SHARED_FIELDS = ("parameters", "values", *TrialDetails.model_fields)
+
+
+class Plan:
+    """Raises InvalidInput with every bad cell, or else Conflict with every cell that contradicts the study."""
+
+    def __init__(self, definition: StudyDefinition, sheet: Sheet, trials: Sequence[Versions]) -> None:
+        self.added: list[Trial] = []
+        self.updated: list[tuple[Trial, Trial]] = []
+        self._definition = definition
+        self._sheet = sheet
+        self._known = len(trials)
+        self._places = sheet.places()
+        self._blamed = {fault.field for _, fault in sheet.table.faults}
+        self._conflicts: list[Fault] = []
+        self._absent = {f"parameters.{p.name}" for p in definition.parameters} - self._places.keys()
+        self._remarks: dict[str, list[int]] = defaultdict(list)
+
+        matcher = Matcher(definition, sheet, trials)
+        for row in sheet.rows:
+            self._take(row, matcher.pairs.get(row.line))
+        if faults := self._missing_columns(matcher.pairs) + sheet.table.sorted_faults():
+            raise InvalidInput.of(faults)
+        if self._conflicts:
+            raise Conflict.of(self._conflicts)
+        for line, number in matcher.lookalikes().items():
+            remark = f"added as a replicate of trial {number}; if it was meant to replace that one, exclude it"
+            self._remarks[remark].append(line)
+        labels = Counter(row.label for row in sheet.rows if row.label)
+        repeated = [row.line for row in sheet.rows if labels[row.label or ""] > 1 and row.line not in matcher.pairs]
+        self._remarks["added as a trial of its own, though another row has the same label"] = repeated
+
+    def report(self, dry_run: bool) -> ImportReport:
+        table = self._sheet.table
+        for remark, lines in self._remarks.items():
+            table.warn(lines, remark)
+        return ImportReport(
+            dry_run=dry_run,
+            added=len(self.added),
+            updated=len(self.updated),
+            skipped=len(self._sheet.rows) - len(self.added) - len(self.updated),
+            columns={table.headers[column.index]: str(column) for column in self._sheet.columns},
+            warnings=table.warnings,
+            preview=([after for _, after in self.updated] + self.added)[:_PREVIEW],
+        )
+
+    def _take(self, row: Row, versions: Versions | None) -> None:
+        try:
+            if versions:
+                self._merge(row, versions)
+            else:
+                self._add(row)
+        except ValidationError as error:
+            self._blame(row, faults_of(error.errors()))
+        except InvalidInput as error:
+            self._blame(row, error.faults)
+        except Conflict as error:
+            for fault in error.faults:
+                fault.message += (
+                    f". If {row.label or 'this row'} is another experiment, give it a new label and no number"
+                )
+                self._conflicts.append(self._placed(row, fault))
+
+    def _add(self, row: Row) -> None:
+        exported = row.study and "status" in self._places
+        if row.study and not exported:
+            row.metadata[self._sheet.names("study")[0]] = row.study
+        if row.trial and not exported:
+            row.metadata[self._sheet.names("trial")[0]] = int(row.trial) if _is_count(row.trial) else row.trial
+        # Whether a trial is pending or completed follows from its results, whatever the sheet calls it.
+        new = NewTrial(**_fields(row), status=row.status if row.status in CLOSED else None)
+        trial, faults = rules.new_trial(self._definition, new, self._known + len(self.added) + 1, "")
+        if row.excluded or row.reason:
+            trial = Trial(**dict(trial) | {"excluded": bool(row.excluded), "reason": row.reason})
+        self.added.append(trial)
+        if faults:
+            self._blame(row, faults)
+            return
+        if missed := outside_space(self._definition, trial.parameters):
+            self._remarks[f"kept as history, but {'; '.join(missed)}"].append(row.line)
+        if trial.status == "pending":
+            self._remarks["added as pending, as a result is missing"].append(row.line)
+
+    def _merge(self, whole: Row, versions: Versions) -> None:
+        before = after = versions[-1]
+        if is_outdated(whole, versions):
+            self._remarks["changed in the study since; the change stays"].append(whole.line)
+        row = news(whole, versions, next(iter(self._sheet.names("measured_at")), None))
+        fields = _fields(row)
+        if not (any(fields.values()) or row.status or row.excluded):
+            return
+        NewTrial(**fields)  # A tell must have values, and a row need not.
+        if before.status not in CLOSED or row.values or row.parameters or row.sd:
+            after = rules.told(self._definition, before, Tell.model_construct(**fields))
+        if row.status in ("failed", "abandoned"):
+            # A run that failed may still have a number beside it, which must not complete the trial.
+            after = rules.closed(after.model_copy(update={"status": before.status}), row.status, row.reason)
+        if row.excluded:
+            exclusion = Correction(excluded=True, reason=row.reason or "excluded in an imported sheet")
+            after = rules.corrected(self._definition, after, exclusion)
+        if row.parameters:
+            self._remarks["the settings differ from the trial's, and were taken as those really used"].append(row.line)
+        if any(after.metadata.get(key) != value for key, value in row.metadata.items()) or (
+            row.measured_at not in (None, after.measured_at) or (row.note and after.note == before.note)
+        ):
+            self._remarks["the date, note or metadata differ from the trial's, which stay"].append(row.line)
+        if after != before:
+            self.updated.append((before, after))
+
+    def _placed(self, row: Row, fault: Fault) -> Fault:
+        """The fault with the row and the column in place of the trial's field."""
+        field = fault.field.removeprefix(".")
+        index = self._places.get(field, self._places.get(field.rpartition("[")[0]))
+        message = f"{field}: {fault.message}" if index is None else fault.message
+        return Fault(field=self._sheet.table.place(row.line, index), value=fault.value, message=message)
+
+    def _blame(self, row: Row, faults: Sequence[Fault]) -> None:
+        for fault in faults:
+            placed = self._placed(row, fault)
+            if placed.field not in self._blamed and fault.field.removeprefix(".") not in self._absent:
+                self._sheet.table.record(row.line, placed)
+
+    def _missing_columns(self, paired: Container[int]) -> list[Fault]:
+        """An old sheet may lack what the study has gained since, so long as it brings nothing new."""
+        new = next((row.line for row in self._sheet.rows if row.line not in paired), None)
+        names = [p.name for p in self._definition.parameters if new and f"parameters.{p.name}" in self._absent]
+        # A misspelt objective would otherwise pass for metadata, and its results never reach the model.
+        if (new or self.updated) and self._sheet.has_other_numbers():
+            names += [o.name for o in self._definition.objectives if f"values.{o.name}" not in self._places]
+        others = self._sheet.names("metadata")[:20]
+        message = "the file has no such column" + (f", and row {new} is a new trial" if new else "")
+        message += "; add it" + (f", or give that name to one of {others}" if others else "")
+        return [Fault(field=f'column "{name}"', message=message) for name in names]
+
+
+def _fields(row: Row) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in _SHARED_FIELDS}
+
+
+def _is_count(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 15 and text[0] != "0"
