@@ -19,9 +19,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.serve: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[postgres]'
+	$(BIN)/pip install --editable .
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[postgres,research,dev]'
+	$(BIN)/pip install --editable '.[research,dev]'
 	touch $@
