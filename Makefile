@@ -19,9 +19,9 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.serve: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable .
+	$(BIN)/pip install --quiet --editable .
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable '.[research,dev]'
+	$(BIN)/pip install --quiet --editable '.[research,dev]'
 	touch $@
