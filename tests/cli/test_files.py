@@ -34,6 +34,7 @@ def test_exports_come_back(probo, filled):
     probo("export", filled, "all.xlsx")
     assert probo("import", filled, "all.xlsx", "--json")["skipped"] == 11
     probo("export", filled, "all.json")
+    assert "probo restore" in probo("create", "all.json", code=2).err
     assert "11 completed" in probo("restore", "all.json", "--name", f"{filled}-2").out
 
 

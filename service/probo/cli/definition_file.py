@@ -15,13 +15,13 @@ from probo.schema.study import StudyDefinition
 def read_definition(file: BinaryIO) -> dict[str, Any]:
     try:
         text = file.read().decode("utf-8-sig")
-        return dict(json.loads(text)) if text.lstrip().startswith("{") else tomllib.loads(text)
-    except UnicodeDecodeError:
-        raise InvalidInput(
-            f"{file.name} is not UTF-8 text. Save it as UTF-8; for a table, use `probo draft`."
-        ) from None
+        definition = dict(json.loads(text)) if text.lstrip().startswith("{") else tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InvalidInput(f"{file.name} is neither valid TOML nor valid JSON: {error}") from None
+        message = f"{file.name} is neither TOML nor JSON in UTF-8: {error}. For a table, use `probo draft`."
+        raise InvalidInput(message) from None
+    if "history" in definition:
+        raise InvalidInput(f"{file.name} is the export of a whole study. Use `probo restore`.")
+    return definition
 
 
 def print_definition(study: StudyDefinition) -> None:

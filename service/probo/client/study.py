@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, TypedDict, Unpack, get_args
 
 from probo.client.plain import Records, rows, to_csv
 from probo.client.transport import Transport, segment
-from probo.errors import Conflict, Exhausted
+from probo.errors import Conflict, Exhausted, InvalidInput
 from probo.numerals import DecimalMark
 from probo.schema.advice import Advice
 from probo.schema.history import Event, History
 from probo.schema.prediction import PredictAnswer, Predictions
 from probo.schema.study import Study
-from probo.schema.transfer import ImportReport
+from probo.schema.transfer import ExportFormat, ImportReport
 from probo.schema.trial import Added, Asked, Best, NewTrial, Status, Trial, TrialPage
 from probo.sheets.records import trial_records
 
@@ -147,10 +147,13 @@ class StudyClient:
     def export(self, path: str | PathLike[str], *, status: Status | None = None, overwrite: bool = False) -> None:
         """Write a .csv, .xlsx or .json file. The last holds the whole study, for `Client.restore`."""
         path = Path(path)
+        ending = path.suffix.lower().removeprefix(".")
+        if ending not in get_args(ExportFormat):
+            raise InvalidInput(f"The ending of {path} names no format. End it in .csv, .xlsx or .json.")
         # The file may be a sheet with results from the bench that have not been imported yet.
         if path.exists() and not overwrite:
             raise Conflict(f"{path} exists. Choose another name, or ask to overwrite it.")
-        query = {"format": path.suffix.lower().removeprefix("."), "status": status}
+        query = {"format": ending, "status": status}
         path.write_bytes(self._transport.send("GET", f"{self._path}/export", query=query).content)
 
     def _trial_path(self, trial: int | Trial) -> str:
