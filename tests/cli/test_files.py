@@ -41,5 +41,7 @@ def test_exports_come_back(probo, filled):
 def test_an_export_that_cannot_be_written_says_why(probo, study):
     assert "csv" in probo("export", study, "all.pdf", code=2).err
     assert not Path("all.pdf").exists()
-    assert "exists" in probo("export", study, "film.toml", code=4).err
+    probo("export", study, "all.csv")
+    assert "exists" in probo("export", study, "all.csv", code=4).err
+    probo("export", study, "all.csv", "--overwrite")
     assert "nowhere" in probo("export", study, "nowhere/all.csv", code=1).err
