@@ -72,7 +72,7 @@ def test_lists_are_read_to_their_last_page(study, monkeypatch):
 
 
 def test_an_add_is_a_replicate_unless_it_repeats_its_key(study):
-    for key in (None, None, study.name, study.name):
+    for key in (None, None, f"{study.name} µ\n", f"{study.name} µ\n"):
         study.add(runs(1), idempotency_key=key)
     assert study.info().counts.completed == 3
 

@@ -7,7 +7,7 @@ import time
 import uuid
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import httpx
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -82,7 +82,7 @@ class Transport:
         self, method: str, path: str, body: object = None, query: Mapping[str, Any] = {}, key: str | None = None
     ) -> httpx.Response:
         """Send `body`, as it is if it is bytes and else as JSON, and raise the server's error if it refuses."""
-        headers = {} if method == "GET" else {"Idempotency-Key": key or str(uuid.uuid4())}
+        headers = {} if method == "GET" else {"Idempotency-Key": quote(key) if key else str(uuid.uuid4())}
         if body is not None and not isinstance(body, bytes):
             body, headers["Content-Type"] = to_json(body), "application/json"
         given = {name: value for name, value in query.items() if value is not None}
