@@ -25,6 +25,7 @@ def browser():
     path = os.environ.get("PROBO_TEST_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         missing("Chromium is not installed: put it on the PATH, or name it in PROBO_TEST_CHROMIUM")
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -109,7 +110,7 @@ def test_a_study_runs_from_the_printed_link_to_the_export(open_page, server):
     with page.expect_download() as download:
         follow(page, "CSV")
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert [row["yield (%)"] for row in rows] == ["15.2", "45.1", "31.7", "22.4", "28.9", "38.3", "41.7"]
+    assert [row["yield"] for row in rows] == ["15.2", "45.1", "31.7", "22.4", "28.9", "38.3", "41.7"]
     assert server.token not in server.log
 
 

@@ -4,7 +4,6 @@ from typing import Any, Literal
 
 from fastapi import Response
 
-from probo.errors import InvalidInput
 from probo.schema import limits
 from probo.schema.settings import outside_space
 from probo.schema.study import Study
@@ -20,7 +19,7 @@ router = page_router()
 def _page(visit: Visit, study: Study, trial: Trial | None, **context: Any) -> Response:
     waiting = trials.page(visit.caller, study.name, status="pending", limit=limits.MAX_BATCH).trials
     trial = trial or next(iter(waiting), None)
-    blank = {"telling": trial and trial_form(trial), "closing": Form(), "asking": Form()}
+    blank: dict[str, Any] = {"telling": trial and trial_form(trial), "closing": Form(), "asking": Form()}
     others = [other for other in waiting if trial and other.number != trial.number]
     return visit.page("bench.html", study, trial=trial, others=others, **blank | context)
 
@@ -62,7 +61,6 @@ def tell(visit: Visiting, name: str, n: int) -> Response:
         if all(form[f"confirmed.{o}"] == form[f"values.{o}"] for o in surprising):
             trials.tell(visit.once(), name, n, request)
             return redirect(f"/studies/{name}", saved=n)
-        form.status = InvalidInput.status
     return _page(visit, study, trial, telling=form, surprising=surprising)
 
 

@@ -49,7 +49,7 @@ def create_study(visit: Visiting) -> Response:
 
 
 def _definition_page(visit: Visit, study: Study, form: DefinitionForm, saved: bool = False) -> Response:
-    events = [event for event in trials.history(visit.caller, study.name).events if event.trial is None]
+    events = trials.history(visit.caller, study.name, trial=0).events
     may_archive = visit.caller.may("write", study.name)
     return visit.page("definition.html", study, form, events=events, may_archive=may_archive, saved=saved)
 

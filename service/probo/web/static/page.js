@@ -19,5 +19,10 @@ for (const button of document.querySelectorAll("[data-print]")) {
   button.addEventListener("click", () => print());
 }
 
+// The next page can arrive between the two clicks of a double click, with another button under the pointer.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
+
 addEventListener("submit", (event) => event.target.setAttribute("aria-busy", "true"));
 addEventListener("pageshow", () => document.querySelector("form[aria-busy]")?.removeAttribute("aria-busy"));
