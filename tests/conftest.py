@@ -13,6 +13,7 @@ from probo.studies.access import authenticate
 from probo.studies.fits import Fits
 from probo.studies.service import Service
 from tests.support import postgres as throwaway
+from tests.support.http import HttpStudy
 from tests.support.required import missing
 from tests.support.server import TOKEN, Server
 
@@ -65,6 +66,12 @@ def api(open_api, sqlite_url):
 @pytest.fixture
 def any_api(open_api, database_url):
     return open_api(database_url)
+
+
+@pytest.fixture
+def any_study(any_api):
+    """A new study of x and gas, on each database in turn."""
+    return HttpStudy.create(any_api)
 
 
 @pytest.fixture

@@ -23,9 +23,10 @@ def programs():
 
 
 class Postgres:
-    def __init__(self, parent=None):
+    def __init__(self, parent=None, fsync=False):
         self.folder = Path(tempfile.mkdtemp(prefix="probo-postgres-", dir=parent))
         self.port = free_port()
+        self._fsync = fsync
         # Postgres refuses to run as root.
         self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
         if self._user:
@@ -42,7 +43,8 @@ class Postgres:
 
     def start(self):
         # A time zone far from UTC shows up any code that assumes UTC.
-        options = f"-p {self.port} -h 127.0.0.1 -c unix_socket_directories= -c timezone=Asia/Kathmandu"
+        settings = f"-c timezone=Asia/Kathmandu -c fsync={self._fsync} -c unix_socket_directories="
+        options = f"-h 127.0.0.1 -p {self.port} {settings}"
         self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "-o", options)
 
     def crash(self):
@@ -50,13 +52,11 @@ class Postgres:
         self._run("pg_ctl", "stop", "--mode=immediate", check=False)
 
     def new_database(self):
-        name = f"test_{uuid.uuid4().hex}"
-        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self._url(name)
-
-    def _url(self, name):
-        return f"postgresql://probo@127.0.0.1:{self.port}/{name}"
+        """The URL of a new, empty schema, which is made many times faster than a whole database."""
+        url, name = f"postgresql://probo@127.0.0.1:{self.port}/postgres", f"test_{uuid.uuid4().hex}"
+        with psycopg.connect(url) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{url}?options=-csearch_path%3D{name}"
 
     def _run(self, program, *arguments, check=True):
         command = [programs() / program, "--pgdata", self.folder / "data", *arguments]

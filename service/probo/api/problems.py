@@ -1,11 +1,12 @@
 """Every error as an RFC 9457 problem document."""
 
 from collections.abc import Mapping, Sequence
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from probo.errors import InvalidInput, ProboError
 from probo.schema.faults import faults_of
@@ -37,4 +38,11 @@ def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> Response:
         detail = f"{request.method} {request.url.path}: {error.detail}. /docs lists the calls."
-        return problem(error.status_code, detail, headers=error.headers)
+        # Starlette's Allow names the methods of the first route with this path only.
+        allowed = ", ".join(method for method in HTTPMethod if _is_routed(request, method))
+        return problem(error.status_code, detail, headers={"Allow": allowed} if error.status_code == 405 else None)
+
+
+def _is_routed(request: Request, method: str) -> bool:
+    scope = {**request.scope, "method": method}
+    return any(route.matches(scope)[0] == Match.FULL for route in request.app.routes)

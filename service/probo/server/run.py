@@ -7,10 +7,12 @@ import os
 import socket
 import sys
 import tempfile
+import warnings
 from typing import Any
 
 import uvicorn
 from fastapi import FastAPI
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from threadpoolctl import threadpool_limits
 from uvicorn.supervisors import Multiprocess
 
@@ -56,6 +58,8 @@ def serve(host: str, port: int, workers: int) -> None:
         log_config=_LOGGING,
         access_log=False,
         server_header=False,
+        # Longer than proxies keep an idle connection, so that none sends on one that is just being closed.
+        timeout_keep_alive=130,
         ws="none",
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         # A worker that is importing scipy on a busy machine is slow, not dead.
@@ -74,6 +78,8 @@ def serve(host: str, port: int, workers: int) -> None:
 def worker() -> FastAPI:
     # Several BLAS threads slow small fits down, and fight between requests.
     threadpool_limits(1)
+    # FastAPI silences this about its own fields, but not for models that are built on first use.
+    warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
     app = create_app(_service(ServerSettings.from_environment()))
     # The collector would walk all imported modules, and the rows of a large study, again and again in one request.
     gc.freeze()
@@ -99,7 +105,7 @@ def _prepare(settings: ServerSettings, host: str, port: int) -> None:
     service = _service(settings)
     migrate(service.database)
     if settings.admin_token:
-        name, secret, source = "admin", settings.admin_token.get_secret_value(), "PROBO_ADMIN_TOKEN"
+        name, secret, source = "admin", settings.admin_token, "PROBO_ADMIN_TOKEN"
     else:
         name, secret, source = "local", local.own_token(), str(local.data_dir() / "token")
         local.remember_server(host, port)

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from probo import local
@@ -13,7 +13,7 @@ class ServerSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="PROBO_", env_ignore_empty=True, str_strip_whitespace=True)
 
     database_url: str = Field(default_factory=lambda: f"sqlite:///{local.data_dir() / 'probo.db'}", repr=False)
-    admin_token: SecretStr | None = None
+    admin_token: str | None = Field(None, pattern=r"^[ -~]+$", repr=False)  # what an HTTP header can carry
     max_fits: int = Field(2, ge=1)
     max_waiting_fits: int = Field(64, ge=0)
 

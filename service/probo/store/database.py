@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 _LOCK_SECONDS = 60
 _CONNECTIONS = 10
 _SQLITE_CANNOT_WRITE = {"SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"}
+_POSTGRES_OPTIONS = {"client_encoding": "utf8", "connect_timeout": 10, "tcp_user_timeout": 1_000 * _LOCK_SECONDS}
 _POSTGRES_DISK_FULL = "53100"
 
 
@@ -36,7 +37,7 @@ class Database:
             max_overflow=0,
             pool_use_lifo=True,
             pool_pre_ping=not self.file,
-            connect_args={"timeout": _LOCK_SECONDS} if self.file else {"connect_timeout": 10},
+            connect_args={"timeout": _LOCK_SECONDS} if self.file else _POSTGRES_OPTIONS,
         )
         sa.event.listen(self.engine, "connect", self._configure)
         # SQLite has one writer and makes the others poll, so the threads of a process take turns here.
@@ -51,7 +52,7 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (sa.exc.OperationalError, sa.exc.TimeoutError) as error:
+        except (sa.exc.OperationalError, sa.exc.InternalError, sa.exc.TimeoutError) as error:
             cause = getattr(error, "orig", error)
             log.error("database: %s", cause)
             raise _explained(cause) from error

@@ -1,0 +1,28 @@
+import re
+
+from probo.studies import catalog
+from tests.support.http import refused
+
+
+def test_every_answer_has_a_request_id_and_a_usable_one_is_kept(api):
+    assert api.get("/healthz", headers={"X-Request-ID": "from-the.proxy"}).headers["X-Request-ID"] == "from-the.proxy"
+    assert re.fullmatch(r"\w{16}", api.get("/v1/none", headers={"X-Request-ID": "] forged"}).headers["X-Request-ID"])
+
+
+def test_an_unexpected_error_is_logged_and_not_shown(api, monkeypatch, caplog):
+    monkeypatch.setattr(catalog, "page", lambda *_: 1 / 0)
+    response = api.get("/v1/studies")
+    assert response.headers["X-Request-ID"] in refused(response, 500)
+    assert "division" in caplog.text
+    assert "division" not in response.text
+
+
+def test_metrics_count_by_route_and_name_no_study(api):
+    def missed():
+        found = re.search(r'probo_requests_total{route="get_study",status="404"} (\S+)', api.get("/metrics").text)
+        return float(found[1]) if found else 0
+
+    before = missed()
+    api.get("/v1/studies/confidential")
+    assert missed() == before + 1
+    assert "confidential" not in api.get("/metrics").text

@@ -1,0 +1,32 @@
+from dataclasses import replace
+
+import pytest
+
+from probo.errors import Unavailable
+from probo.studies.fits import Fits
+from tests.support.http import HttpStudy, held_fit, ok, refused
+
+
+def test_overload_gets_503_while_tells_and_probes_are_answered(api, service):
+    api.app.state.service = replace(service, fits=Fits(running=1, waiting=0))
+    study, other = HttpStudy.create(api), HttpStudy.create(api, "other")
+    other.ask()
+    with held_fit(study.ask):
+        for response in other.post("/ask"), api.get(f"{other.path}/best"), api.get(f"{other.path}/advice"):
+            assert "busy" in refused(response, 503)
+            assert response.headers["Retry-After"] == "1"
+        ok(other.tell(1, 2))
+        ok(api.get("/readyz"))
+        ok(api.get("/v1/studies"))
+    assert other.ask()[0]["number"] == 2
+
+
+def test_a_queue_takes_one_turn_and_no_wait_is_endless():
+    fits = Fits(running=2, waiting=5, patience=0.01)
+    with fits.turn("a"):
+        with pytest.raises(Unavailable), fits.turn("a"):
+            pass
+        with fits.turn("b"), pytest.raises(Unavailable), fits.turn("c"):
+            pass
+    with fits.turn("a"), fits.turn("c"):
+        pass
