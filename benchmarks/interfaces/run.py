@@ -23,7 +23,7 @@ INTERFACES = ("HTTP", "SDK", "CLI")
 SIZES = (100, 1_000)
 STUDIES = (100, 1_000, 10_000)
 
-_FILL_OPTUNA = """
+FILL_OPTUNA = """
 import json, sys, optuna
 from optuna.distributions import CategoricalDistribution, FloatDistribution, IntDistribution, distribution_to_json
 
@@ -102,7 +102,7 @@ def beside_optuna(server: Server, client: Client, repeats: int, python: Path) ->
     """The two commands in turn, on the same results."""
     size = SIZES[0]
     results = json.dumps([(trial["parameters"], trial["values"][RATIO]) for trial in experiments(size)])
-    space = subprocess.check_output([python, "-c", _FILL_OPTUNA], input=results, text=True, stderr=subprocess.DEVNULL)
+    space = subprocess.check_output([python, "-c", FILL_OPTUNA], input=results, text=True, stderr=subprocess.DEVNULL)
     optuna = [python.with_name("optuna"), "--storage", "sqlite:///optuna.db"]
     times: dict[str, list[tuple[float, float]]] = {}
     for repeat in range(repeats):
