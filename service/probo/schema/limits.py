@@ -19,6 +19,8 @@ MAX_INTEGER = 2**53
 MAX_BODY_BYTES = 64 * 2**20
 # Parsed values take many times their size in memory, so their number is limited apart from the body's size.
 MAX_JSON_VALUES = 5_000_000
+MAX_JSON_KEYS = 1_000
+MAX_FAULTS = 1_000
 MAX_PAGE = 10_000
 MAX_SHEET_ROWS = MAX_TRIALS + 1_000
 MAX_SHEET_COLUMNS = 1_000

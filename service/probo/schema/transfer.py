@@ -8,6 +8,7 @@ from probo.numerals import DecimalMark
 from probo.schema import limits
 from probo.schema.base import Model, Name, one_error
 from probo.schema.history import Event
+from probo.schema.lists import long_list
 from probo.schema.study import Study, StudyDefinition, StudyName
 from probo.schema.trial import Status, Trial
 
@@ -72,5 +73,5 @@ class StudyExport(Model):
     format: Literal["probo-study"]
     version: Annotated[Literal[1], one_error("this release reads version 1; upgrade probo to read a later one")]
     study: Study
-    trials: list[Trial] = Field(max_length=limits.MAX_TRIALS)
-    history: list[Event]
+    trials: Annotated[list[Trial], Field(max_length=limits.MAX_TRIALS), long_list(limits.MAX_TRIALS)]
+    history: Annotated[list[Event], long_list(limits.MAX_JSON_VALUES)]
