@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 
 import httpx
@@ -98,6 +99,7 @@ def test_a_body_is_read_only_after_its_token_and_only_up_to_the_limit(api):
         (b'{"values": {"\\ud800": 1}}', 422, "valid JSON"),
         (b"[" * 100_000, 422, "nested"),
         (b"[" + b"[]," * 3_000_000, 413, "values"),
+        (json.dumps({"values": dict.fromkeys(range(1_001), 1)}).encode(), 413, "keys"),
         (b"[1]", 422, "JSON object"),
         (b"", 422, "required"),
     ],

@@ -40,3 +40,11 @@ def test_a_bad_address_is_a_problem_too(api):
     response = api.delete("/v1/studies/lab")
     refused(response, 405)
     assert {"GET", "PATCH"} <= set(response.headers["Allow"].split(", "))
+
+
+@pytest.mark.parametrize("wrong", [None, "text"])
+def test_a_long_list_names_every_bad_row_up_to_a_limit(api, wrong):
+    study = HttpStudy.create(api)
+    rows = [{"parameters": {"x": wrong if index in (17, 300) else 1, "gas": "Air"}} for index in range(301)]
+    refused(study.post("/trials", trials=rows), 422, "trials[17].parameters.x", "trials[300].parameters.x")
+    refused(study.post("/trials", trials=5_000 * rows[-1:]), 422, *map("trials[{}].parameters.x".format, range(1_000)))

@@ -1,6 +1,7 @@
 """What stands before every route of the API: first the token, and only then the body."""
 
 from collections.abc import Callable, Coroutine
+from itertools import chain
 from typing import Annotated, Any
 
 import jiter
@@ -14,15 +15,21 @@ from probo.schema.study import StudyName
 from probo.studies.access import Caller, authenticate
 
 
-def parse_json(body: bytes) -> Any:
+def _parse_json(body: bytes) -> Any:
     """NaN and infinities pass here, so that validation can name the field that holds them."""
     if sum(map(body.count, b",[{")) > limits.MAX_JSON_VALUES:
         raise TooLarge.at("body", None, f"it holds over {limits.MAX_JSON_VALUES:,} values; send it in parts")
     try:
-        return jiter.from_json(body.removeprefix(b"\xef\xbb\xbf"), catch_duplicate_keys=True, cache_mode="keys")
+        document = jiter.from_json(body.removeprefix(b"\xef\xbb\xbf"), catch_duplicate_keys=True, cache_mode="keys")
     except ValueError as error:
         cause = str(error).replace("recursion limit exceeded", "it is nested over 200 deep")
         raise InvalidInput.at("body", None, f"{cause}; send valid JSON in UTF-8") from None
+    level = [document]
+    while level := [node for node in level if isinstance(node, dict | list)]:
+        if any(len(node) > limits.MAX_JSON_KEYS for node in level if isinstance(node, dict)):
+            raise TooLarge.at("body", None, f"an object has over {limits.MAX_JSON_KEYS:,} keys; give rows as a list")
+        level = list(chain.from_iterable(node.values() if isinstance(node, dict) else node for node in level))
+    return document
 
 
 class _JsonRequest(Request):
@@ -48,7 +55,7 @@ class GuardedRoute(APIRoute):
             request.state.caller = caller
             body = await request.body()
             if body and self.body_field:
-                request.document = parse_json(body)
+                request.document = _parse_json(body)
             if request.method != "GET" and (key := request.headers.get("idempotency-key")) is not None:
                 query = request.scope["query_string"]
                 request.state.caller = caller.once(key, request.method, request.scope["path"], query, body)

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from probo.schema import limits
 from probo.schema.problem import Fault
 
-_MOST_FAULTS = 1_000
 _LONGEST_VALUE = 200
 _KINDS = ("continuous", "integer", "discrete", "categorical")
 _GIVE_A_TYPE = f"give a type, one of {', '.join(_KINDS)}"
@@ -28,7 +28,7 @@ _MESSAGES = {
 def faults_of(errors: Sequence[Mapping[str, Any]]) -> list[Fault]:
     return [
         Fault(field=_path(error["loc"]), value=_shown(error.get("input")), message=_message(error))
-        for error in errors[:_MOST_FAULTS]
+        for error in errors[: limits.MAX_FAULTS]
     ]
 
 

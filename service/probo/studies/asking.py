@@ -5,9 +5,7 @@ import time
 from dataclasses import dataclass
 
 from probo import advisor
-from probo.errors import InvalidInput, Unavailable
-from probo.schema.base import Settings
-from probo.schema.settings import checked_settings
+from probo.errors import Unavailable
 from probo.schema.study import StudyDefinition
 from probo.schema.trial import Ask, Asked, Trial
 from probo.store import replies
@@ -29,7 +27,6 @@ class _Snapshot:
     definition: StudyDefinition
     generation: int
     experiments: list[advisor.Experiment]
-    fixed: Settings
     resumed: list[Trial]
 
 
@@ -52,7 +49,7 @@ def _attempt(caller: Caller, name: str, request: Ask) -> Asked:
             return Asked.model_validate_json(earlier)
         snapshot = _read(Record.find(connection, name, caller.token.name), request)
     wanted = request.count - len(snapshot.resumed)
-    proposals = advisor.propose(snapshot.definition, snapshot.experiments, wanted, snapshot.fixed) if wanted else []
+    proposals = advisor.propose(snapshot.definition, snapshot.experiments, wanted, request.fixed) if wanted else []
 
     def effect(record: Record) -> Asked:
         if _outdated(record, snapshot, proposals) or _open_trials(record, request) != snapshot.resumed:
@@ -67,12 +64,9 @@ def _attempt(caller: Caller, name: str, request: Ask) -> Asked:
 
 def _read(record: Record, request: Ask) -> _Snapshot:
     require_active(record)
-    fixed, faults = checked_settings(record.definition, request.fixed, "fixed", partial=True)
-    if faults:
-        raise InvalidInput.of(faults)
     resumed = _open_trials(record, request)
     require_room(record, request.count - len(resumed))
-    return _Snapshot(record.definition, record.generation, experiments(record), fixed, resumed)
+    return _Snapshot(record.definition, record.generation, experiments(record), resumed)
 
 
 def _open_trials(record: Record, request: Ask) -> list[Trial]:

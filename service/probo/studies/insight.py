@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from probo import advisor
 from probo.advisor.advice import advise
-from probo.errors import InvalidInput
 from probo.schema.advice import Advice, AdviceRequest
 from probo.schema.prediction import PredictAnswer, PredictRequest
 from probo.schema.settings import checked_settings
 from probo.schema.study import StudyDefinition
 from probo.schema.trial import Best
 from probo.studies.access import Caller
+from probo.studies.rules import accepted
 from probo.studies.transactions import experiments, reading
 
 _Result = TypeVar("_Result")
@@ -41,10 +41,8 @@ def best(caller: Caller, name: str) -> Best:
 
 def predict(caller: Caller, name: str, request: PredictRequest) -> PredictAnswer:
     def fit(definition: StudyDefinition, tried: list[advisor.Experiment]) -> PredictAnswer:
-        checked = [checked_settings(definition, point, f"points[{i}]") for i, point in enumerate(request.points)]
-        if faults := [fault for _, found in checked for fault in found]:
-            raise InvalidInput.of(faults)
-        return PredictAnswer(predictions=advisor.predict(definition, tried, [point for point, _ in checked]))
+        points = accepted(checked_settings(definition, point, f"points[{i}]") for i, point in enumerate(request.points))
+        return PredictAnswer(predictions=advisor.predict(definition, tried, points))
 
     return compute(caller, name, fit)
 

@@ -1,6 +1,6 @@
 """How a trial may change. These functions return its new state and store nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar
 
 from probo.errors import Conflict, InvalidInput
@@ -97,6 +97,18 @@ def corrected(definition: StudyDefinition, trial: Trial, correction: Correction)
 
 def progress(definition: StudyDefinition, values: Mapping[str, object]) -> Status:
     return "completed" if all(objective.name in values for objective in definition.objectives) else "pending"
+
+
+def accepted(checked: Iterable[tuple[_Item, list[Fault]]]) -> list[_Item]:
+    """The items, if none has a fault. Checking stops once enough faults have been found."""
+    items, faults = [], []
+    for item, found in checked:
+        items.append(item)
+        faults += found
+        if len(faults) >= limits.MAX_FAULTS:
+            break
+    _refuse(faults[: limits.MAX_FAULTS])
+    return items
 
 
 def _used(definition: StudyDefinition, trial: Trial, given: Settings) -> tuple[Settings, list[Fault]]:

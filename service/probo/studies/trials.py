@@ -37,13 +37,10 @@ def add(caller: Caller, name: str, new: NewTrials) -> Added:
     def effect(record: Record) -> Added:
         require_room(record, len(new.trials))
         definition = record.definition
-        checked = [
+        trials = rules.accepted(
             rules.new_trial(definition, trial, record.last_trial + 1 + index, f"trials[{index}]")
             for index, trial in enumerate(new.trials)
-        ]
-        if faults := [fault for _, found in checked for fault in found]:
-            raise InvalidInput.of(faults)
-        trials = [trial for trial, _ in checked]
+        )
         record.add(trials, "add")
         warnings = [
             f"trial {trial.number} is kept as history: {'; '.join(missed)}"

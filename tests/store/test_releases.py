@@ -1,0 +1,32 @@
+"""A database of each release, with simulated results, beside what that release answered from it. Never edit them."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.http import HttpStudy, ok
+
+
+def holds(now, then):
+    """Whether an answer still says all that it said. Later releases may add fields."""
+    if isinstance(then, dict):
+        return all(holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize("release", ["0.1.0"])
+def test_the_database_of_every_release_opens_and_goes_on(release, open_api, tmp_path):
+    folder = Path(__file__).parent / "releases"
+    api = open_api(f"sqlite:///{shutil.copy(folder / f'{release}.sqlite', tmp_path)}")
+    for path, answer in json.loads((folder / f"{release}.json").read_bytes()).items():
+        assert holds(ok(api.get(path)), answer), path
+    study = HttpStudy(api, "simulated")
+    assert study.ask(station="laser")[0]["number"] == 11
+    ok(study.tell(11, values={"y": 1, "z": 2}))
+    retry = api.post(f"{study.path}/ask", content='{"station":"laser"}', headers={"Idempotency-Key": "last-ask"})
+    assert ok(retry)["trials"][0]["number"] == 11
+    assert study.ask()[0]["prediction"]
