@@ -28,6 +28,8 @@ def test_every_page_sends_a_stranger_to_sign_in(api, create):
 
 def test_the_link_signs_in_once_and_leaves_no_secret_behind(api, caller):
     code = sessions.link_code(caller)
+    assert "set-cookie" not in api.get(f"/sign-in?code={code}", headers={"X-Forwarded-For": "192.0.2.1"}).headers
+    assert not api.cookies
     first = Visitor(api.app)
     page = first.open(f"/sign-in?code={code}")
     assert str(page.response.url) == "http://testserver/"

@@ -34,7 +34,8 @@ def _signed_in(request: Request, credential: str, wanted: str) -> Response:
 @router.get("/sign-in")
 def sign_in_page(request: Request, code: str = "", next: str = "") -> Response:
     form = Form({"next": next})
-    if code:
+    # The printed link can land in a log, so it must not work from beyond a proxy.
+    if code and "x-forwarded-for" not in request.headers:
         with form.attempt():
             return _signed_in(request, code, next)
         # A link works once, but the browser that used it is still signed in.
