@@ -1,9 +1,12 @@
 """What the model says, in the lab's units."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from probo.schema import limits
 from probo.schema.base import Model, Settings
+from probo.schema.lists import long_list
 
 
 class Prediction(Model):
@@ -39,7 +42,7 @@ class Explanation(Model):
 
 
 class PredictRequest(Model):
-    points: list[Settings] = Field(min_length=1, max_length=limits.MAX_POINTS)
+    points: Annotated[list[Settings], Field(min_length=1, max_length=limits.MAX_POINTS), long_list(limits.MAX_POINTS)]
 
 
 class PredictAnswer(Model):

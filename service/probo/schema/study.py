@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from probo.schema import limits
 from probo.schema.base import Flag, Model, Name, Number, Settings, Text
+from probo.schema.lists import long_list
 from probo.schema.parameters import Categorical, Parameter, require_distinct
 
 StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)]
@@ -86,7 +87,9 @@ class Strategy(Model):
 Parameters = Annotated[list[Parameter], Field(min_length=1, max_length=limits.MAX_PARAMETERS)]
 Objectives = Annotated[list[Objective], Field(min_length=1, max_length=limits.MAX_OBJECTIVES)]
 Constraints = Annotated[list[Constraint], Field(max_length=limits.MAX_CONSTRAINTS)]
-Candidates = Annotated[list[Settings], Field(min_length=1, max_length=limits.MAX_CANDIDATES)]
+Candidates = Annotated[
+    list[Settings], Field(min_length=1, max_length=limits.MAX_CANDIDATES), long_list(limits.MAX_CANDIDATES)
+]
 
 
 class StudyDefinition(Model):

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from probo.schema import limits
 from probo.schema.base import Flag, Model, Moment, Name, Number, Scalar, Settings, Text, one_error
+from probo.schema.lists import long_list
 from probo.schema.prediction import Explanation, Predictions, Recommendation
 
 Status = Literal["pending", "completed", "failed", "abandoned"]
@@ -66,7 +67,7 @@ class NewTrial(TrialDetails):
 
 
 class NewTrials(Model):
-    trials: list[NewTrial] = Field(min_length=1, max_length=limits.MAX_TRIALS)
+    trials: Annotated[list[NewTrial], Field(min_length=1, max_length=limits.MAX_TRIALS), long_list(limits.MAX_TRIALS)]
 
 
 class Correction(Model):
