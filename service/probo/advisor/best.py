@@ -7,10 +7,11 @@ import numpy as np
 
 from probo.advisor.experiment import Experiment
 from probo.advisor.models import Models, sign_of
-from probo.core.acquisition import Weights, expected
+from probo.core.acquisition import expected
 from probo.core.arrays import Array
 from probo.core.pareto import balance, pareto_rows
 from probo.core.search import maximise
+from probo.core.weights import Weights
 from probo.schema.prediction import Recommendation
 from probo.schema.study import Objective, StudyDefinition
 from probo.schema.trial import mean_reading

@@ -24,7 +24,7 @@ def explain(models: Models, acquisition: Acquisition, x: Array) -> Explanation:
         belief = outcome.model.belief(x)
         expected = belief.mean if outcome.target is None else abs(outcome.target) - abs(belief.mean - outcome.target)
         terms = dict(
-            zip(_REASONS, (term.item() for term in (expected, *acquisition.weights.bonuses(belief))), strict=True)
+            zip(_REASONS, (term.item() for term in (expected, *acquisition.weights_at(x).bonuses(belief))), strict=True)
         )
         shares = {name: shares[name] + terms[name] for name in terms}
         parts = ScoreParts(**{name: term * outcome.model.spread for name, term in terms.items()})

@@ -10,16 +10,19 @@ import numpy as np
 from probo.advisor.experiment import Experiment
 from probo.advisor.explanation import START_DESIGN, explain
 from probo.advisor.models import Models
-from probo.core.acquisition import Acquisition, Weights, default_weights
+from probo.core.acquisition import Acquisition
 from probo.core.arrays import Array
 from probo.core.design import next_covering_point
 from probo.core.region import Region
 from probo.core.search import maximise
+from probo.core.weights import RHO, TAU, EdgeDiscount, Weights
 from probo.schema.base import Settings
 from probo.schema.prediction import Explanation, Predictions
 from probo.schema.study import StudyDefinition
 
-START_POINTS = 3
+START_POINTS = 2
+# Only the latest failed and pending trials, up to this many each, lower the doubt around them.
+_REMEMBERED = 500
 # The searches of one batch share the effort of this many single asks, down to a floor.
 _FULL_SEARCHES = 16
 
@@ -72,27 +75,23 @@ def _by_covering(models: Models, region: Region, rng: np.random.Generator) -> It
         existing = np.vstack([existing, _mark(models, region, point)])
 
 
-def _weights(models: Models) -> Weights:
+def _acquisition(models: Models, region: Region, tried: Array, rng: np.random.Generator) -> Acquisition:
     strategy = models.definition.strategy
-    default = default_weights(int((~models.pending).sum()), len(models.space.axes))
-    rho = 0 if strategy.acquisition == "lcb" else strategy.rho
-    return Weights(default.tau if strategy.tau is None else strategy.tau, default.rho if rho is None else rho)
+    rho = 0 if strategy.acquisition == "lcb" else RHO if strategy.rho is None else strategy.rho
+    weights, discount = Weights(TAU if strategy.tau is None else strategy.tau, rho), None
+    if strategy.tau is None:
+        discount = EdgeDiscount.within(region.scale.to_unit(region.sample(128, rng)), ~region.scale.categorical)
+    # Failed settings will never yield a result, so the doubt about them must not attract.
+    failed, pending = (models.x[rows][-_REMEMBERED:] for rows in (models.failed, models.pending))
+    outcomes = [o if o is models.success else replace(o, model=o.model.expecting(failed)) for o in models.outcomes]
+    return Acquisition.of(outcomes, weights, discount, tried, rng).expecting(pending)
 
 
 def _by_glcb(
     models: Models, region: Region, rng: np.random.Generator, effort: float
 ) -> Iterator[tuple[Array, Explanation]]:
-    # Failed settings will never yield a result, so the doubt about them must not attract.
-    outcomes = [
-        outcome
-        if outcome is models.success
-        else replace(outcome, model=outcome.model.expecting(models.x[models.failed][-300:]))
-        for outcome in models.outcomes
-    ]
-    data = next(outcome for outcome in outcomes if outcome.optimised).model.posterior.data
-    tried = data.x[: len(data.y)]
-    acquisition = Acquisition.of(outcomes, _weights(models), tried, rng).expecting(models.x[models.pending][-1000:])
-    promising = tried[np.argsort(-data.y, kind="stable")[:5]]
-    while (point := maximise(acquisition, region, promising, rng, effort)) is not None:
+    tried = next(outcome for outcome in models.outcomes if outcome.optimised).model.posterior.data.x
+    acquisition = _acquisition(models, region, tried, rng)
+    while (point := maximise(acquisition, region, acquisition.promising, rng, effort)) is not None:
         yield point, explain(models, acquisition, region.scale.to_unit(point[None]))
         acquisition = acquisition.expecting(_mark(models, region, point))

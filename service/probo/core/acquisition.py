@@ -2,36 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import log_ndtr
 
 from probo.core.arrays import Array
 from probo.core.kernels import squared_distances
-from probo.core.pareto import HypervolumeGain
+from probo.core.pareto import HypervolumeGain, balance, pareto_rows
 from probo.core.surrogate import Belief, Surrogate
+from probo.core.weights import NO_BONUS, EdgeDiscount, Weights
 
 # Gains below this many standard deviations fade out smoothly, so that the search still has a slope to climb.
 _SOFTNESS = 0.05
 # Points of a batch keep this share of the range apart wherever the region has room.
 _SPACING = 0.03
-
-
-class Weights(NamedTuple):
-    tau: float
-    rho: float
-
-    def bonuses(self, belief: Belief) -> tuple[Array, Array]:
-        """What GLCB adds to the mean for uncertainty, and for prior imprecision."""
-        return self.tau * belief.sd, self.rho * (belief.upper - belief.lower)
-
-
-NO_BONUS = Weights(0, 0)
-
-
-def default_weights(results: int, inputs: int) -> Weights:
-    return Weights(1.7, 0.15)
+# A point next to a tried one, and expected to be no better than the best, loses this many standard deviations.
+_STALE_PENALTY, _STALE_RADIUS, _FRESH_GAIN = 0.45, 0.05, 0.02
+# Points less likely than this to work and keep the limits are proposed only when there are no others.
+_LEAST_CHANCE = 0.3
 
 
 @dataclass(frozen=True)
@@ -73,27 +62,58 @@ class Acquisition:
 
     outcomes: Sequence[Outcome]
     weights: Weights
-    reached: Array
-    """The expected objectives of those trials, done or pending, that are likely within the limits."""
+    discount: EdgeDiscount | None
+    """None when the lab has set τ. It then gets plain GLCB: no discount at the bounds, no penalty near tried points."""
+    tried: Array
+    promising: Array
+    """The best few of `tried`, around which a search should look."""
     pending: Array
+    reached: Array
+    """The expected objectives of those trials, tried or pending, that are likely within the limits."""
     gain: HypervolumeGain
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome], weights: Weights, tried: Array, rng: np.random.Generator) -> Self:
+    def of(
+        cls,
+        outcomes: Sequence[Outcome],
+        weights: Weights,
+        discount: EdgeDiscount | None,
+        tried: Array,
+        rng: np.random.Generator,
+    ) -> Self:
         values, chance = expected(outcomes, tried)
         reached = values[chance > np.log(0.5)]
-        return cls(
-            outcomes, weights, reached, tried[:0], HypervolumeGain.around(reached if len(reached) else values, rng)
-        )
+        gain = HypervolumeGain.around(reached if len(reached) else values, rng)
+        ranks = np.argsort(-balance(values, values) - chance, kind="stable")
+        leaders = np.union1d(ranks[:5], pareto_rows(values))
+        return cls(outcomes, weights, discount, tried, tried[leaders], tried[:0], reached, gain)
+
+    def weights_at(self, x: Array) -> Weights:
+        return self.weights._replace(tau=self.weights.tau * self.discount(x)) if self.discount else self.weights
 
     def __call__(self, x: Array) -> Array:
-        values, chance = expected(self.outcomes, x, self.weights)
-        score = chance + (_log_softplus(self.gain(values, self.reached) / _SOFTNESS) if len(self.reached) else 0)
+        beliefs = [outcome.model.belief(x) for outcome in self.outcomes]
+        values, chance = _judged(self.outcomes, beliefs, self.weights_at(x))
+        score = chance + 1e3 * np.minimum(chance - np.log(_LEAST_CHANCE), 0)
+        if len(self.reached):
+            if self.discount:
+                values -= self._staleness(x, _judged(self.outcomes, beliefs, NO_BONUS)[0])[:, None]
+            score += _log_softplus(self.gain(values, self.reached) / _SOFTNESS)
         if len(self.pending):
-            categorical = self.outcomes[0].model.posterior.data.categorical
-            r2 = squared_distances(self.pending, x, categorical, np.full((1, x.shape[1]), _SPACING))[0]
-            score -= 1e4 * np.maximum(1 - r2.min(0), 0)
+            score -= 1e4 * np.maximum(1 - self._squared_gap(x, self.pending) / _SPACING**2, 0)
         return score
+
+    def _squared_gap(self, x: Array, others: Array) -> Array:
+        categorical = self.outcomes[0].model.posterior.data.categorical
+        gap: Array = squared_distances(others, x, categorical, np.ones((1, x.shape[1])))[0].min(0)
+        return gap
+
+    def _staleness(self, x: Array, means: Array) -> Array:
+        """Noise keeps some doubt alive at a local optimum, where GLCB alone would go on measuring."""
+        closeness = self._squared_gap(x, np.vstack([self.tried, self.pending])) / (_STALE_RADIUS**2 * x.shape[1])
+        promise = np.maximum(self.gain(means, self.reached), 0) / _FRESH_GAIN
+        penalty: Array = _STALE_PENALTY * np.exp(-closeness - promise)
+        return penalty
 
     def expecting(self, x: Array) -> Self:
         """Once `x` is under way."""
@@ -110,9 +130,12 @@ class Acquisition:
 
 def expected(outcomes: Sequence[Outcome], x: Array, weights: Weights = NO_BONUS) -> tuple[Array, Array]:
     """GLCB of each optimised outcome, (m, objectives), and the log chance of keeping all limits, (m,)."""
-    values, chance = [], np.zeros(len(x))
-    for outcome in outcomes:
-        belief = outcome.model.belief(x)
+    return _judged(outcomes, [outcome.model.belief(x) for outcome in outcomes], weights)
+
+
+def _judged(outcomes: Sequence[Outcome], beliefs: Sequence[Belief], weights: Weights) -> tuple[Array, Array]:
+    values, chance = [], np.zeros(len(beliefs[0].mean))
+    for outcome, belief in zip(outcomes, beliefs, strict=True):
         if outcome.optimised:
             values.append(outcome.glcb(belief, weights))
         if outcome.limited:

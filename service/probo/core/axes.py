@@ -43,7 +43,9 @@ class Axis:
         # Only whole powers of ten are exact, so the rounding multiplies by one and divides by another.
         up, down = 10 ** np.maximum(_DIGITS - magnitude, 0), 10 ** np.maximum(magnitude - _DIGITS, 0)
         rounded = np.round(values * up / down) * down / up
-        return np.where(values <= self.low, self.low, np.where(values >= self.high, self.high, rounded.clip(self.low, self.high)))
+        return np.where(
+            values <= self.low, self.low, np.where(values >= self.high, self.high, rounded.clip(self.low, self.high))
+        )
 
 
 @dataclass(frozen=True)

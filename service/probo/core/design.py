@@ -15,8 +15,8 @@ def next_covering_point(region: Region, existing: Array, rng: np.random.Generato
     if not len(pool):
         return None
     if not len(existing) and region.listing is None:
-        centre = np.where(region.scale.categorical, region.scale.to_unit(pool[:1]), 0.5)
-        pool = np.vstack([region.nearest(centre, rng), pool])
+        centre = region.nearest(np.where(region.scale.categorical, region.scale.to_unit(pool[:1]), 0.5), rng)
+        pool = centre if len(centre) else pool
     unit = region.scale.to_unit(pool)
     distances = squared_distances(
         np.vstack([unit, existing]), unit, region.scale.categorical, np.ones((1, unit.shape[1]))

@@ -45,7 +45,7 @@ class Matern32:
     """(1 + √3·r)·exp(−√3·r)"""
 
     def value(self, r2: Array) -> Array:
-        r = np.sqrt(3 * r2)
+        r: Array = np.sqrt(3 * r2)
         return (1 + r) * np.exp(-r)
 
     def slope(self, r2: Array) -> Array:
@@ -56,11 +56,11 @@ class Matern52:
     """(1 + √5·r + 5r²/3)·exp(−√5·r)"""
 
     def value(self, r2: Array) -> Array:
-        r = np.sqrt(5 * r2)
+        r: Array = np.sqrt(5 * r2)
         return (1 + r + 5 / 3 * r2) * np.exp(-r)
 
     def slope(self, r2: Array) -> Array:
-        r = np.sqrt(5 * r2)
+        r: Array = np.sqrt(5 * r2)
         return -5 / 6 * (1 + r) * np.exp(-r)
 
 

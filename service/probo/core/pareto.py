@@ -51,7 +51,7 @@ class HypervolumeGain(NamedTuple):
         """The volume that each row would add, or, below 0, how far it falls short of adding any."""
         k = len(self.reference)
         if k == 1:
-            return values[:, 0] - front.max()
+            return np.asarray(values[:, 0] - front.max())
         reach, held = self._reach(values), np.maximum(self._reach(front).max(0), 0)
         added = (np.maximum(reach, held) ** k - held**k).mean(1) / (held**k).mean()
-        return np.where(added > 0, 10 * added, (reach - held).max(1))
+        return np.asarray(np.where(added > 0, 10 * added, (reach - held).max(1)))

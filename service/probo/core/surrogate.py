@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import stdtrit
 
-from probo.core.arrays import Array, Mask
+from probo.core.arrays import Array
 from probo.core.data import Data
 from probo.core.fit import Prior, draws, fit
 from probo.core.gp import Hyperparameters, Posterior
@@ -27,10 +28,14 @@ class Belief(NamedTuple):
     upper: Array
 
 
-def default_prior(categorical: Mask) -> Prior:
-    d = len(categorical)
-    lengthscales = np.where(categorical, 1.5, 0.3 * np.sqrt(d))
-    return Prior(np.log([*lengthscales, 1.0, 0.02]), np.array([*np.full(d, 0.9), 1.0, 1.8]))
+def default_prior(data: Data) -> Prior:
+    """On the logarithms of the lengthscales and the two variances, for standardised results."""
+    n, d = data.x.shape
+    ordered = np.sort(data.x, axis=0)
+    # After bounds were narrowed, the history is wider than the unit cube, and so are the response's features.
+    width = np.maximum(1, ordered[3 * n // 4] - ordered[n // 4])
+    lengthscales = np.where(data.categorical, 1.65, 0.81 * width) * (d / 4) ** 0.4
+    return Prior(np.log([*lengthscales, 1.5, 0.009]), np.array([*np.full(d, 0.65), 0.7, 1.5]))
 
 
 @dataclass(frozen=True)
@@ -54,11 +59,15 @@ class Surrogate:
         y = np.round((data.y - centre) / spread * 2**24) / 2**24
         standard = replace(data, y=y, known_noise=data.known_noise / spread**2)
         merged, form = standard.merged(), KERNELS[kernel or "matern52"]
-        mode = fit(form, merged.thinned(FIT_ROWS), default_prior(data.categorical))
-        logs = draws(mode, 3, rng) if len(merged.y) <= 150 else mode.logs
+        mode = fit(form, merged.thinned(FIT_ROWS), default_prior(merged))
+        # The more results, the less the draws differ and the more each costs.
+        pairs = min(8, 300 // len(merged.y))
+        logs = draws(mode, pairs, rng) if pairs > 1 else mode.logs
         posterior = Posterior.of(form, merged.thinned(MODEL_ROWS), Hyperparameters.from_logs(logs))
         noise = standard.known_noise.mean() + standard.noise_share.mean() * posterior.hyper.noise.mean()
-        return cls(posterior, np.full(len(posterior.precision), 1.0 if c is None else c), centre, spread, float(noise))
+        # With c = S, the prior set moves the constant mean by one standard deviation of the results either way.
+        degrees = posterior.precision if c is None else np.full_like(posterior.precision, c)
+        return cls(posterior, degrees, centre, spread, float(noise))
 
     def belief(self, x: Array) -> Belief:
         rows = max(64, _CHUNK // self.posterior.ones.size)
@@ -71,7 +80,11 @@ class Surrogate:
 
     def half_interval(self, belief: Belief) -> Array:
         """One new measurement falls this close to the mean with 95 % probability."""
-        return 1.96 * np.sqrt(belief.sd**2 + self.noise)
+        # Student's t, since few results had to settle the lengthscales and both variances as well.
+        data = self.posterior.data
+        freedom = max(2, (len(data.y) + data.scatter_count - data.x.shape[1]) / 2)
+        half: Array = stdtrit(freedom, 0.975) * np.sqrt(belief.sd**2 + self.noise)
+        return half
 
     def expecting(self, x: Array) -> Self:
         return replace(self, posterior=self.posterior.expecting(x)) if len(x) else self

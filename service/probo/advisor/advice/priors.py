@@ -43,7 +43,7 @@ def swept_means(surrogate: Surrogate, x: Array, sign: int) -> Array:
     shifts = sign * (surrogate.c / surrogate.posterior.precision).mean() * np.array(list(_MEANS.values()))
     means = []
     for kernel in (KERNELS[name] for name in _FORMS):
-        mode = fit(kernel, data.thinned(FIT_ROWS), default_prior(data.categorical))
+        mode = fit(kernel, data.thinned(FIT_ROWS), default_prior(data))
         moments = Posterior.of(kernel, data.thinned(_ROWS), _stretched(mode, x.shape[1])).moments(x)
         means.append(moments.mean[:, None] + shifts[:, None] * moments.prior_weight[:, None])
     return np.reshape(means, (len(PRIORS), len(x)))

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+from probo.core.axes import Axis, Categories, Levels, Stepped
+from probo.core.constraints import Constraints
+from probo.core.exact import allowed_points
+from probo.core.region import Region
+from probo.core.scale import Scale
+from probo.core.search import maximise
+
+
+def best(score, axes):
+    region = Region(axes, Scale(axes), Constraints(np.empty((0, len(axes))), np.empty(0), np.empty(0)))
+    return maximise(score, region, np.zeros((1, len(axes))), np.random.default_rng(0))
+
+
+def test_reaches_a_corner_exactly():
+    assert best(lambda x: x @ [1, -1, 1, -1, 1], [Axis(2, 7.3)] * 5).tolist() == [7.3, 2, 7.3, 2, 7.3]
+
+
+def test_finds_an_inner_peak_in_the_right_category():
+    point = best(
+        lambda x: (x[:, 2] == 4) - ((x[:, :2] - [0.3, 0.5]) ** 2).sum(1),
+        [Axis(0, 1), Axis(1, 100, True), Categories(0, 8)],
+    )
+    assert point == pytest.approx([0.3, 10, 4], rel=0.05)
+
+
+def test_integer_programming_lists_each_allowed_combination_once():
+    axes = [Stepped(0, 6), Stepped(0, 3, step=0.5), Levels(1, 7, values=np.array([1.0, 2, 7]))]
+    total = Constraints(np.array([[1.0, 2, 1]]), np.array([9.0]), np.array([9.0]))
+    found = sorted(map(tuple, allowed_points(axes, total, np.random.default_rng(0))))
+    assert found == [(a, b / 2, c) for a in range(7) for b in range(7) for c in (1, 2, 7) if a + b + c == 9]

@@ -1,0 +1,58 @@
+"""A study that is run on the advisor alone."""
+
+from probo import advisor
+from probo.schema.study import StudyDefinition
+
+
+def number(name, low=0, high=1, **more):
+    return {"name": name, "type": "continuous", "low": low, "high": high, **more}
+
+
+def integer(name, low, high, **more):
+    return {"name": name, "type": "integer", "low": low, "high": high, **more}
+
+
+def choice(name, choices):
+    return {"name": name, "type": "categorical", "choices": list(choices)}
+
+
+def total(names, **limits):
+    return {"coefficients": dict.fromkeys(names, 1), **limits}
+
+
+class Lab:
+    def __init__(self, *parameters, objectives=({"name": "y", "goal": "maximize"},), **more):
+        self.definition = StudyDefinition(name="lab", parameters=parameters, objectives=objectives, **more)
+        advisor.check_space(self.definition)
+        self.experiments = []
+
+    def add(self, settings, values=None, status="completed", sd=None, excluded=False):
+        values = {} if values is None else values if isinstance(values, dict) else {"y": values}
+        count = len(self.experiments)
+        self.experiments.append(advisor.Experiment(count + 1, status, settings, values, sd or {}, excluded))
+        return self
+
+    def propose(self, count=1, **fixed):
+        return advisor.propose(self.definition, self.experiments, count, fixed)
+
+    def ask(self, count=1, **fixed):
+        return [proposal.parameters for proposal in self.propose(count, **fixed)]
+
+    def run(self, response, rounds, count=1):
+        """The settings tried. A response of None is a failed run."""
+        tried = []
+        for _ in range(rounds):
+            for settings in self.ask(count):
+                result = response(**settings)
+                self.add(settings, result, "failed" if result is None else "completed")
+                tried.append(settings)
+        return tried
+
+    def predict(self, **settings):
+        return advisor.predict(self.definition, self.experiments, [settings])[0]["y"]
+
+    def recommend(self):
+        return advisor.recommend(self.definition, self.experiments)
+
+    def standings(self):
+        return advisor.standings(self.definition, self.experiments)
