@@ -26,3 +26,8 @@ def test_metrics_count_by_route_and_name_no_study(api):
     api.get("/v1/studies/confidential")
     assert missed() == before + 1
     assert "confidential" not in api.get("/metrics").text
+
+
+def test_the_limit_on_bodies_can_be_set(start_server, sqlite_url):
+    post = start_server(sqlite_url, PROBO_MAX_BODY_MIB="1").http.post
+    assert [post("/v1/studies", content=bytes(size)).status_code for size in (2**20, 2**20 + 1)] == [422, 413]

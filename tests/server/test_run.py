@@ -34,7 +34,7 @@ def test_a_first_start_needs_no_setting_and_prints_no_token(start_server, tmp_pa
     (link,) = re.findall(r"http://\S+/sign-in\S+", server.log)
     assert "set-cookie" in httpx.get(link, trust_env=False).headers
     assert str(saved.with_name("probo.db")) in server.log
-    assert re.search(r"INFO \[\w+\] POST /v1/studies/lab/ask 200 [\d.]+ ms local\n", server.log)
+    assert re.search(r"INFO \[\w+\] POST /v1/studies/lab/ask 200 [\d.]+ ms local-\S+\n", server.log)
     assert not [text for text in (saved.read_text(), secret, "Warning") if text in server.log]
 
 

@@ -13,7 +13,7 @@ from probo.errors import Conflict, ProboError
 from probo.store import tables
 from probo.store.database import Database
 from probo.store.migrate import SCRIPTS, migrate
-from tests.support.http import HttpStudy
+from tests.support.http import HttpStudy, at_once
 
 NEXT_REVISION = """
 import sqlalchemy as sa
@@ -46,10 +46,11 @@ def test_the_migrations_make_the_tables_that_the_queries_expect(any_api):
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
 
 
-def test_a_migration_keeps_the_data(any_study, database_url, next_release):
+def test_servers_that_start_together_migrate_once_and_keep_the_data(any_study, database_url, next_release):
     any_study.add((1, 2))
     with any_study.unchanged():
-        migrate(Database(database_url), next_release)
+        at_once(4, lambda _: migrate(Database(database_url), next_release))
+    assert scalar(any_study.api.app.state.service.database, "SELECT version_num FROM alembic_version") == "next"
 
 
 def test_a_sqlite_database_is_copied_before_a_migration_and_only_then(api, sqlite_url, next_release, open_api):

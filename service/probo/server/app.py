@@ -10,13 +10,14 @@ from fastapi_offline import FastAPIOffline
 
 from probo.api import health, openapi, studies, tokens, transfer, trials
 from probo.api.problems import answer_errors_with_problems
+from probo.schema import limits
 from probo.server.middleware import LimitBody, Observe
 from probo.studies.service import Service
 from probo.web import routes as pages
 
 ROUTERS = [
-    trials.router,
     studies.router,
+    trials.router,
     transfer.router,
     tokens.router,
     health.probes,
@@ -27,7 +28,7 @@ ROUTERS = [
 _THREADS_BESIDE_FITS = 40
 
 
-def create_app(service: Service) -> FastAPI:
+def create_app(service: Service, max_body_mib: int = limits.MAX_BODY_BYTES >> 20) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # A fit holds its thread while it waits, and a tell must never find all threads taken.
@@ -49,6 +50,6 @@ def create_app(service: Service) -> FastAPI:
         app.include_router(router)
     answer_errors_with_problems(app)
     openapi.document_guard(app)
-    app.add_middleware(LimitBody)
+    app.add_middleware(LimitBody, max_body_mib)
     app.add_middleware(Observe)
     return app

@@ -14,7 +14,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from probo.api.problems import problem
 from probo.errors import TooLarge
-from probo.schema import limits
 
 log = logging.getLogger("probo.request")
 request_id = ContextVar("request_id", default="-")
@@ -73,8 +72,9 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
 class LimitBody:
     """Refuses a body when it is first read, which is after its token has been checked."""
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, mebibytes: int) -> None:
         self.app = app
+        self.mebibytes = mebibytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -83,15 +83,15 @@ class LimitBody:
 
         async def receive_within_limit() -> Message:
             nonlocal received
-            _check_size(int(Headers(scope=scope).get("content-length", 0)))
+            self._check(int(Headers(scope=scope).get("content-length", 0)))
             message = await receive()
             received += len(message.get("body", b""))
-            _check_size(received)
+            self._check(received)
             return message
 
         return await self.app(scope, receive_within_limit, send)
 
-
-def _check_size(size: int) -> None:
-    if size > limits.MAX_BODY_BYTES:
-        raise TooLarge.at("body", None, f"it is over {limits.MAX_BODY_BYTES >> 20} MiB; send it in parts")
+    def _check(self, size: int) -> None:
+        if size > self.mebibytes << 20:
+            message = f"it is over {self.mebibytes} MiB; send it in parts, or raise PROBO_MAX_BODY_MIB on the server"
+            raise TooLarge.at("body", None, message)

@@ -4,6 +4,7 @@ import gc
 import logging
 import logging.config
 import os
+import re
 import socket
 import sys
 import tempfile
@@ -80,7 +81,8 @@ def worker() -> FastAPI:
     threadpool_limits(1)
     # FastAPI silences this about its own fields, but not for models that are built on first use.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
-    app = create_app(_service(ServerSettings.from_environment()))
+    settings = ServerSettings.from_environment()
+    app = create_app(_service(settings), settings.max_body_mib)
     # The collector would walk all imported modules, and the rows of a large study, again and again in one request.
     gc.freeze()
     gc.set_threshold(50_000)
@@ -107,12 +109,14 @@ def _prepare(settings: ServerSettings, host: str, port: int) -> None:
     if settings.admin_token:
         name, secret, source = "admin", settings.admin_token, "PROBO_ADMIN_TOKEN"
     else:
-        name, secret, source = "local", local.own_token(), str(local.data_dir() / "token")
+        # Named after the machine, so that servers on one Postgres do not replace each other's token.
+        name = re.sub(r"[^A-Za-z0-9.-]", "-", f"local-{socket.gethostname():.90}")
+        secret, source = local.own_token(), str(local.data_dir() / "token")
         local.remember_server(host, port)
     url = local.server_url(host, port)
     page = url
     if not tokens.install(service.database, name, secret):
-        log.warning("the token in %s has been revoked, and stays so; replace it to get a new admin token", source)
+        log.warning("the token in %s has been revoked; remove or replace it there, and start again", source)
     elif sys.stdout.isatty() or host in ("127.0.0.1", "localhost", "::1"):
         # The link is left out where it would land in a log and also work from another machine.
         page = f"{url}/sign-in?code={sessions.link_code(authenticate(service, secret))}"

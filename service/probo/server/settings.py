@@ -7,6 +7,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from probo import local
 from probo.errors import InvalidInput
+from probo.schema import limits
 
 
 class ServerSettings(BaseSettings):
@@ -14,6 +15,7 @@ class ServerSettings(BaseSettings):
 
     database_url: str = Field(default_factory=lambda: f"sqlite:///{local.data_dir() / 'probo.db'}", repr=False)
     admin_token: str | None = Field(None, pattern=r"^[ -~]+$", repr=False)  # what an HTTP header can carry
+    max_body_mib: int = Field(limits.MAX_BODY_BYTES >> 20, ge=1)
     max_fits: int = Field(2, ge=1)
     max_waiting_fits: int = Field(64, ge=0)
 
