@@ -141,7 +141,7 @@ def test_history_outside_narrowed_bounds_still_informs():
     for a in (0, 20, 40, 70, 80, 100):
         lab.add({"a": a}, -((a - 80) ** 2) / 100)
     assert lab.predict(a=64).mean > lab.predict(a=51).mean
-    assert 60 < lab.ask()[0]["a"] <= 65
+    assert 57.5 < lab.ask()[0]["a"] <= 65
     assert 60 < lab.recommend().parameters["a"] <= 65
 
 

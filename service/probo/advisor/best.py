@@ -64,7 +64,8 @@ def recommendation(models: Models) -> Recommendation | None:
     front = likely[pareto_rows(likely)]
 
     def merit(values: Array, chance: Array) -> Array:
-        return balance(values, front) + 1e3 * np.minimum(chance - _LIKELY, 0)
+        shortfall: Array = np.minimum(chance - _LIKELY, 0)
+        return balance(values, front) + 1e3 * shortfall
 
     def score(x: Array) -> Array:
         return merit(*expected(outcomes, x, _CAUTION))

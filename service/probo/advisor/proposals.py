@@ -49,7 +49,7 @@ def propose(
     chosen = list(islice(steps, count))
     settings = [models.space.settings(point) | fixed for point, _ in chosen]
     predictions = models.predictions(models.space.unit(settings)) if chosen else []
-    return [Proposal(*parts, why) for *parts, (_, why) in zip(settings, predictions, chosen, strict=True)]
+    return list(map(Proposal, settings, predictions, (explanation for _, explanation in chosen)))
 
 
 def _model_can_lead(models: Models) -> bool:

@@ -94,7 +94,7 @@ class Acquisition:
     def __call__(self, x: Array) -> Array:
         beliefs = [outcome.model.belief(x) for outcome in self.outcomes]
         values, chance = _judged(self.outcomes, beliefs, self.weights_at(x))
-        score = chance + 1e3 * np.minimum(chance - np.log(_LEAST_CHANCE), 0)
+        score: Array = chance + 1e3 * np.minimum(chance - np.log(_LEAST_CHANCE), 0)
         if len(self.reached):
             if self.discount:
                 values -= self._staleness(x, _judged(self.outcomes, beliefs, NO_BONUS)[0])[:, None]

@@ -43,9 +43,8 @@ class Axis:
         # Only whole powers of ten are exact, so the rounding multiplies by one and divides by another.
         up, down = 10 ** np.maximum(_DIGITS - magnitude, 0), 10 ** np.maximum(magnitude - _DIGITS, 0)
         rounded = np.round(values * up / down) * down / up
-        return np.where(
-            values <= self.low, self.low, np.where(values >= self.high, self.high, rounded.clip(self.low, self.high))
-        )
+        # The bounds themselves stay as the lab wrote them.
+        return np.where((self.low < values) & (values < self.high), rounded, values).clip(self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -89,4 +88,4 @@ class Levels(Axis):
 
     def snap(self, values: Array) -> Array:
         lower, upper = self.values[:-1], self.values[1:]
-        return self.values[np.searchsorted(np.sqrt(lower * upper) if self.log else (lower + upper) / 2, values)]
+        return self.values.take(np.searchsorted(np.sqrt(lower * upper) if self.log else (lower + upper) / 2, values))

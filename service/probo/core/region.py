@@ -59,7 +59,7 @@ class Region:
         if not len(self._taken):
             return points
         prints = self.fingerprints(points)
-        return points[self._taken.take(np.searchsorted(self._taken, prints), mode="clip") != prints]
+        return points.compress(self._taken.take(np.searchsorted(self._taken, prints), mode="clip") != prints, axis=0)
 
     def allows(self, points: Array) -> Mask:
         prints = self.fingerprints(points)
@@ -73,9 +73,7 @@ class Region:
 
     def uniform(self, count: int, rng: np.random.Generator) -> Array:
         """Points of the unit cube, not yet rounded or constrained."""
-        return (
-            self._low - self._margin + rng.random((count, len(self.axes))) * (self._high - self._low + 2 * self._margin)
-        )
+        return rng.uniform(self._low - self._margin, self._high + self._margin, (count, len(self.axes)))
 
     def nearest(self, unit: Array, rng: np.random.Generator) -> Array:
         """Allowed, untaken points close to points of the unit cube; there may be fewer of them."""
