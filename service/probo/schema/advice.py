@@ -10,7 +10,9 @@ from probo.schema.prediction import Prediction, Recommendation
 
 
 class AdviceRequest(Model):
-    margin: Annotated[float, Field(gt=0, le=limits.MAX_MAGNITUDE, allow_inf_nan=False)] | None = None
+    margin: (
+        Annotated[float, Field(ge=1 / limits.MAX_MAGNITUDE, le=limits.MAX_MAGNITUDE, allow_inf_nan=False)] | None
+    ) = None
     """The smallest gain that is worth more experiments. By default a tenth of the range of the results."""
     objective: Name | None = None
     """The objective that `margin` is for. By default the first one that is optimised."""
@@ -42,7 +44,10 @@ class Robustness(Model):
 
 
 class Prospect(Model):
-    """What more experiments could still bring in one objective, without a loss in the others."""
+    """What more experiments could still bring in one objective, without a loss in the others.
+
+    Both figures hold for the end of the prior set that leaves most to gain.
+    """
 
     margin: float
     expected_gain: float
@@ -57,7 +62,7 @@ class Outlook(Model):
     verdict: Literal["continue", "stop", "too_early"]
     summary: str
     prospects: dict[str, Prospect]
-    """By optimised objective."""
+    """By objective that is optimised or has limits. To miss a limit counts as a gain forgone."""
 
 
 class LeftOut(Model):

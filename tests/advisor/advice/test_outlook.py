@@ -24,6 +24,19 @@ def test_with_few_results_it_is_too_early_to_tell():
     assert "6 settings" in outlook.summary
 
 
+def test_a_model_that_is_sure_after_few_results_is_not_yet_believed():
+    outlook = advise(study(), measured(spread(20), y=hill), margin=10).outlook
+    assert outlook.prospects["y"].chance < 0.05
+    assert outlook.verdict == "too_early"
+    assert "it takes 30" in outlook.summary
+
+
+def test_a_wider_prior_set_leaves_more_to_gain():
+    results = measured([{"a": point["a"] / 2, "b": point["b"]} for point in spread(40)], noise=1, y=hill)
+    precise, wide = (advise(study(strategy={"c": c}), results).outlook.prospects["y"] for c in (0, 5))
+    assert wide.chance > precise.chance + 0.1
+
+
 def test_a_small_space_that_has_been_tried_whole_is_not_too_early():
     levels = [{"name": name, "type": "discrete", "values": [0, 0.3, 1]} for name in "ab"]
     points = [{"a": a, "b": b} for a, b in product([0, 0.3, 1], repeat=2)]

@@ -16,7 +16,7 @@ def test_a_mapped_hill_is_robust_and_only_trials_near_its_top_contend():
 
 
 def test_where_no_data_reach_a_high_prior_mean_moves_the_best_settings():
-    results = measured([{"a": a} for a in np.linspace(0, 0.3, 25).tolist()], y=lambda a: np.sin(50 * a))
+    results = measured([{"a": a} for a in np.linspace(0, 0.3, 30).tolist()], y=lambda a: np.sin(20 * a))
     narrow, wide = (advise(study("a", strategy={"c": c}), results).robustness for c in (0, 50))
     assert wide.verdict == "fragile"
     assert "highest prior mean" in wide.worst.prior
@@ -25,7 +25,7 @@ def test_where_no_data_reach_a_high_prior_mean_moves_the_best_settings():
 
 
 def test_when_minimising_it_is_the_low_prior_mean_that_does():
-    results = measured([{"a": a} for a in np.linspace(0, 0.3, 25).tolist()], y=lambda a: np.sin(50 * a))
+    results = measured([{"a": a} for a in np.linspace(0, 0.3, 30).tolist()], y=lambda a: np.sin(20 * a))
     definition = study("a", [{"name": "y", "goal": "minimize"}], strategy={"c": 50})
     assert "lowest prior mean" in advise(definition, results).robustness.worst.prior
 

@@ -1,25 +1,32 @@
 """Whether more experiments are likely to pay."""
 
-from typing import Literal
-
 import numpy as np
 
 from probo.advisor.advice.contest import Aim, Contest
+from probo.advisor.advice.evidence import against_stopping
 from probo.advisor.advice.wording import amount, percent
+from probo.advisor.models import Models
 from probo.core.arrays import Array
-from probo.core.gp import Posterior
+from probo.core.surrogate import Surrogate
 from probo.schema.advice import Outlook, Prospect
 
 _DRAWS = 600
-STOP_CHANCE = 0.1
+_STOP_CHANCE = 0.1
 
 
-def _draws(posterior: Posterior, x: Array, rng: np.random.Generator) -> Array:
-    """True responses that the data allow: (_DRAWS, len(x))."""
-    covariance = posterior.covariance(x) + 1e-7 * posterior.hyper.signal[:, None, None] * np.eye(len(x))
+def _draws(surrogate: Surrogate, x: Array, rng: np.random.Generator) -> Array:
+    """True responses that the data allow, at each end of the prior set: (2, _DRAWS, len(x))."""
+    posterior = surrogate.posterior
+    moments, covariance = posterior.moments(x), posterior.covariance(x)
+    covariance += 1e-7 * posterior.hyper.signal[:, None, None] * np.eye(len(x))
     normal = rng.standard_normal((len(covariance), -(-_DRAWS // len(covariance)), len(x)))
-    responses: Array = posterior.moments(x).mean[:, None] + normal @ np.linalg.cholesky(covariance).mT
-    return responses.reshape(-1, len(x))[:_DRAWS]
+    responses = moments.mean[:, None] + normal @ np.linalg.cholesky(covariance).mT
+    shift = (moments.prior_weight * (surrogate.c / posterior.precision)[:, None])[:, None]
+    return np.stack([responses - shift, responses + shift]).reshape(2, -1, len(x))[:, :_DRAWS]
+
+
+def _chance(losses: Array) -> float:
+    return float((losses > 1).any(axis=1).mean())
 
 
 def _sentence(aim: Aim, prospect: Prospect) -> str:
@@ -33,19 +40,26 @@ def _sentence(aim: Aim, prospect: Prospect) -> str:
     )
 
 
-def outlook(contest: Contest, too_early: str | None, rng: np.random.Generator) -> Outlook:
+def outlook(models: Models, contest: Contest, too_early: str | None, robust: bool) -> Outlook:
     """`too_early` is the reason why no verdict can be given, if there is one."""
-    losses, _ = contest.losses([_draws(aim.model.surrogate.posterior, contest.x, rng) for aim in contest.aims])
+    rng = models.rng(5)
+    ends = zip(*(_draws(aim.model.surrogate, contest.x, rng) for aim in contest.aims), strict=True)
+    losses = max((contest.losses(responses)[0] for responses in ends), key=lambda end: (_chance(end), end.mean()))
     prospects = {
         aim.model.objective.name: Prospect(
             margin=aim.margin, expected_gain=aim.margin * loss.mean(), chance=(loss > 1).mean()
         )
         for aim, loss in zip(contest.aims, losses.T, strict=True)
     }
+    figures, unlikely = " ".join(map(_sentence, contest.aims, prospects.values())), _chance(losses) <= _STOP_CHANCE
     if too_early:
         summary = f"It is too early to tell how much there is to gain: {too_early}. Go on."
         return Outlook(verdict="too_early", summary=summary, prospects=prospects)
-    verdict: Literal["stop", "continue"] = "stop" if (losses > 1).any(axis=1).mean() <= STOP_CHANCE else "continue"
-    opening = "You can stop, unless a smaller gain matters." if verdict == "stop" else "It is worth going on."
-    sentences = map(_sentence, contest.aims, prospects.values())
-    return Outlook(verdict=verdict, summary=" ".join([opening, *sentences]), prospects=prospects)
+    if unlikely and (reason := against_stopping(models)):
+        summary = f"The model sees little left to gain, but it is too early to rely on that: {reason}. Go on."
+        return Outlook(verdict="too_early", summary=summary, prospects=prospects)
+    if unlikely and robust:
+        summary = f"You can stop, unless a smaller gain matters. {figures}"
+        return Outlook(verdict="stop", summary=summary, prospects=prospects)
+    opening = "Go on until the recommendation is robust." if unlikely else "It is worth going on."
+    return Outlook(verdict="continue", summary=f"{opening} {figures}", prospects=prospects)

@@ -1,11 +1,12 @@
 """All of the advice, put together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from probo.advisor.advice.contest import Aim, Contest
 from probo.advisor.advice.effects import effects
+from probo.advisor.advice.evidence import against_any_verdict, judged
 from probo.advisor.advice.outlook import outlook
 from probo.advisor.advice.robustness import robustness
 from probo.advisor.advice.trust import trust
@@ -16,16 +17,9 @@ from probo.advisor.models import MIN_RESULTS, Models, ObjectiveModel
 from probo.errors import InvalidInput
 from probo.schema.advice import Advice, Trust
 from probo.schema.prediction import Recommendation
-from probo.schema.study import Objective, StudyDefinition
-from probo.text import counted
+from probo.schema.study import StudyDefinition
 
 _MARGIN_SHARE = 0.1
-_MIN_SETTINGS = 10
-_SETTINGS_PER_PARAMETER = 3
-
-
-def _judged(definition: StudyDefinition) -> list[Objective]:
-    return [o for o in definition.objectives if o.goal != "monitor" or (o.min, o.max) != (None, None)]
 
 
 def _margin_owner(definition: StudyDefinition, objective: str | None) -> str:
@@ -40,25 +34,6 @@ def _default_margin(model: ObjectiveModel, checked: Trust) -> float:
     suspects = {suspect.trial for suspect in checked.suspects}
     results = [point.measured for point in checked.points if point.trial not in suspects]
     return rounded(_MARGIN_SHARE * (np.ptp(results) or model.surrogate.spread))
-
-
-def _too_early(models: Models, trusts: Mapping[str, Trust]) -> str | None:
-    """Why the results cannot yet bear a verdict."""
-    needed = max(_MIN_SETTINGS, _SETTINGS_PER_PARAMETER * sum(axis.size > 1 for axis in models.space.axes))
-    region = models.space.region()
-    region.take(models.points[~models.pending])
-    all_tried = region.listing is not None and not len(region.untaken(region.listing))
-    for objective in _judged(models.definition):
-        model = models.objectives.get(objective.name)
-        if model is None:
-            return f"{objective.name} has too few results"
-        if all_tried:
-            continue
-        if (tried := len(np.unique(model.data.x, axis=0))) < needed:
-            return f"{objective.name} has been measured at {counted(tried, 'setting')}, and it takes {needed}"
-        if trusts[objective.name].verdict in ("poor", "too_early") and objective.goal != "monitor":
-            return f"the model cannot yet predict {objective.name}"
-    return None
 
 
 def _recommended(definition: StudyDefinition, best: Recommendation) -> str:
@@ -90,10 +65,11 @@ def advise(
     aims = [
         Aim(model, margins.get(name) or _default_margin(model, trusts[name]))
         for name, model in models.objectives.items()
-        if model.objective in _judged(definition)
+        if model.objective in judged(definition)
     ]
-    contest, too_early = Contest.of(models, aims, best.parameters), _too_early(models, trusts)
-    robust, ahead = robustness(models, contest, too_early), outlook(contest, too_early, models.rng(5))
+    contest, too_early = Contest.of(models, aims, best.parameters), against_any_verdict(models, trusts)
+    robust = robustness(models, contest, too_early)
+    ahead = outlook(models, contest, too_early, robust=robust.verdict == "robust")
     matters = {name: effects(models, model, best.parameters) for name, model in models.objectives.items()}
     summary = [
         *(suspect.summary for checked in trusts.values() for suspect in checked.suspects[:5]),

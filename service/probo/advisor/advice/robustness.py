@@ -16,8 +16,8 @@ from probo.schema.base import Setting, Settings
 from probo.schema.parameters import Categorical, Parameter
 from probo.text import brief
 
-# In margins.
-ROBUST_COST = 0.25
+# The most that a robust recommendation may cost under any prior, in margins.
+_ROBUST_COST = 0.25
 # Two bands this wide just part when their means differ at the 5 % level; the prior set widens them.
 _HOPE, _FEAR = Weights(tau=1.39, rho=0.5), Weights(tau=-1.39, rho=-0.5)
 # A share of a parameter's range.
@@ -65,7 +65,7 @@ def robustness(models: Models, contest: Contest, too_early: str | None) -> Robus
     ranges = {parameter.name: _range(parameter, winners) for parameter in parameters}
     contenders = _contenders(models)
 
-    verdict: Literal["robust", "fragile", "too_early"] = "robust" if losses.max() <= ROBUST_COST else "fragile"
+    verdict: Literal["robust", "fragile", "too_early"] = "robust" if losses.max() <= _ROBUST_COST else "fragile"
     if too_early:
         verdict, sentences = (
             "too_early",

@@ -16,7 +16,7 @@ Verdict = Literal["good", "fair", "poor", "too_early"]
 _MIN_RESULTS = 8
 _REFITS = 3
 # Misses, in half-widths of the 95 % interval. One that a slip of the pen explains is suspect sooner.
-FAR_WITH_SLIP, FAR = 2.5, 6.0
+_FAR_WITH_SLIP, _FAR = 2.5, 6.0
 _SLIPS = {10: "10 times too large", 0.1: "10 times too small", 100: "100 times too large", 0.01: "100 times too small"}
 _SLIPS |= {1e3: "1,000 times too large", 1e-3: "1,000 times too small", -1: "of the wrong sign"}
 _OPENINGS: dict[Verdict, str] = {
@@ -46,7 +46,7 @@ def _without_outliers(models: Models, model: ObjectiveModel, check: Check) -> Ch
         if not worst.any() or len(rest.y) < _MIN_RESULTS - 1 or not np.ptp(rest.y):
             break
         refitted = cross_validate(Surrogate.fitted(rest, models.rng(6), strategy.kernel), data, kept & ~worst)
-        if refitted.misses(data.y)[worst].max() < FAR_WITH_SLIP:
+        if refitted.misses(data.y)[worst].max() < _FAR_WITH_SLIP:
             break
         check, kept = refitted, kept & ~worst
     return check
@@ -60,7 +60,7 @@ def _suspect(point: LeftOut, objective: Objective) -> Suspect | None:
 
     slip = min(_SLIPS, key=miss)
     explained = miss(slip) < 1.5
-    if miss(1) < (FAR_WITH_SLIP if explained else FAR):
+    if miss(1) < (_FAR_WITH_SLIP if explained else _FAR):
         return None
     summary = (
         f"Check trial {point.trial}: its {objective.name} is {with_unit(point.measured, objective)}, where the other "
