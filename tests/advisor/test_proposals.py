@@ -95,6 +95,14 @@ def test_duplicates_without_any_noise_do_not_break_an_ask():
     assert len(lab.ask(2)) == 2
 
 
+@pytest.mark.parametrize(("size", "sd"), [(1e-300, 1.0), (1e100, 0.0), (1.0, 1e100)])
+def test_extreme_results_give_finite_predictions(size, sd):
+    lab = Lab(number("a"))
+    for a in (0.1, 0.4, 0.9):
+        lab.add({"a": a}, a * size, sd={"y": sd})
+    assert np.isfinite(lab.propose()[0].prediction["y"].interval).all()
+
+
 def test_batches_and_pending_trials_do_not_pile_up():
     lab = Lab(*SQUARE)
     lab.run(hill, 20)

@@ -70,6 +70,15 @@ def test_only_candidates_are_proposed_and_recommended():
     assert lab.recommend().parameters in candidates
 
 
+def test_a_batch_from_a_long_list_holds_its_best_candidates():
+    candidates = [{"a": a, "b": b} for a, b in np.random.default_rng(0).random((5000, 2)).tolist()]
+    lab = Lab(number("a"), number("b"), candidates=candidates)
+    tried = lab.run(rising, 4, count=3)
+    assert len({tuple(settings.values()) for settings in tried}) == 12
+    assert all(settings in candidates for settings in tried)
+    assert max(rising(**settings) for settings in tried) > 2.9
+
+
 def test_a_bad_candidate_is_named():
     with pytest.raises(InvalidInput, match=r"candidates\[1\]\.a: 3 is outside 0 to 1"):
         Lab(number("a"), candidates=[{"a": 0.5}, {"a": 3}])

@@ -14,7 +14,7 @@ from probo.core.acquisition import Acquisition
 from probo.core.arrays import Array
 from probo.core.design import next_covering_point
 from probo.core.region import Region
-from probo.core.search import maximise
+from probo.core.search import maximise, shortlist
 from probo.core.weights import RHO, TAU, EdgeDiscount, Weights
 from probo.schema.base import Settings
 from probo.schema.prediction import Explanation, Predictions
@@ -92,6 +92,7 @@ def _by_glcb(
 ) -> Iterator[tuple[Array, Explanation]]:
     tried = next(outcome for outcome in models.outcomes if outcome.optimised).model.posterior.data.x
     acquisition = _acquisition(models, region, tried, rng)
+    shortlist(acquisition, region, rng)
     while (point := maximise(acquisition, region, acquisition.promising, rng, effort)) is not None:
         yield point, explain(models, acquisition, region.scale.to_unit(point[None]))
         acquisition = acquisition.expecting(_mark(models, region, point))

@@ -88,4 +88,5 @@ class Levels(Axis):
 
     def snap(self, values: Array) -> Array:
         lower, upper = self.values[:-1], self.values[1:]
-        return self.values.take(np.searchsorted(np.sqrt(lower * upper) if self.log else (lower + upper) / 2, values))
+        middles: Array = np.sqrt(lower * upper) if self.log else (lower + upper) / 2
+        return self.values[np.searchsorted(middles, values)]

@@ -13,7 +13,7 @@ _FIRST_ROUND = 600
 _LATER_ROUND = 120
 _RADII = (0.1, 0.04, 0.015)
 _LEADERS = 6
-_LISTED = 100_000
+_SHORTLIST = 1_000
 
 
 def _neighbours(region: Region, parents: Array, count: int, radius: float, rng: np.random.Generator) -> Array:
@@ -26,12 +26,20 @@ def _neighbours(region: Region, parents: Array, count: int, radius: float, rng: 
     return region.nearest(np.where(rng.random(unit.shape) < 0.5 / d, fresh, moved), rng)
 
 
+def shortlist(score: Score, region: Region, rng: np.random.Generator) -> None:
+    """Cut a long list of candidates down to its best and a sample of the rest, ahead of a batch's many searches."""
+    points = region.sample(len(region.listing), rng) if region.listing is not None else np.empty(0)
+    if len(points) > 2 * _SHORTLIST:
+        best = np.argsort(-score(region.scale.to_unit(points)), kind="stable")[:_SHORTLIST]
+        region.listing = points[np.union1d(best, np.arange(_SHORTLIST))]
+
+
 def maximise(
     score: Score, region: Region, promising: Array, rng: np.random.Generator, effort: float = 1
 ) -> Array | None:
     """The best point found, or None if the region is used up. `score` and `promising` are in the unit cube."""
     listed = region.listing is not None
-    points = region.sample(int(effort * (_LISTED if listed else _FIRST_ROUND / 2)), rng)
+    points = region.sample(int(effort * _FIRST_ROUND / 2) if region.listing is None else len(region.listing), rng)
     if not len(points):
         return None
     if not listed:
