@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 import xlsxwriter
 from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from probo.errors import InvalidInput, TooLarge
 from probo.schema import limits
@@ -56,6 +57,9 @@ ORDINARY = {
     "old line ends": "\r".join([HEADER, *ROWS]).encode("utf-8-sig"),
     "titles": text("sep=,", "Laser power, by gas", "Operator,Ana", "", HEADER, ROWS[0], ",,,", " ", ROWS[1]),
     "headers": text("Power [mW], TIME (MS) ,Gas,RATIO", *ROWS),
+    "header as a comment": text(f"# {HEADER}", *ROWS),
+    "a mean": text("power,time,gas,Mean ratio", *ROWS),
+    "a mean beside the result": text(f"ratio_avg,{HEADER}", *(f"7,{row}" for row in ROWS)),
     "wide brackets": text("power（mW）,time,gas,ratio", *ROWS),
     "bare units": text("power_mW,time / ms,gas,ratio", *ROWS),
     "units row": text(HEADER, "[mW],ms,,-", *ROWS),
@@ -109,6 +113,28 @@ def test_a_separator_that_the_file_does_not_settle_is_questioned(delimiter, cell
     assert "1234" in message
     assert "1.234" in message
     assert "option decimal" in message
+
+
+def test_a_merged_setting_holds_for_its_rows_and_a_merged_result_counts_once():
+    book = Workbook()
+    for row in (["Runs"], NAMES, [20, 9, "Air", 1], [30, 9, None, 2], [None, 8], [40, 9, None, 3]):
+        book.active.append(row)
+    for cells in ("A1:D1", "C3:C5", "A4:A5", "D4:D5"):
+        book.active.merge_cells(cells)
+    assert numbers(saved(book)) == [(20, 9, "Air", 1), (30, 9, "Air", 2), (30, 8, "Air", None), (40, 9, None, 3)]
+
+
+def test_a_number_that_is_struck_out_is_questioned():
+    book = Workbook()
+    for row in (NAMES, *CLEAN):
+        book.active.append(row)
+    book.active["D3"].font = Font(strike=True)
+    assert "struck out" in faults(saved(book))['row 3, column "ratio"']
+
+
+def test_readings_are_preferred_to_their_mean():
+    (row,) = rows(text("power,time,gas,ratio 1,ratio 2,ratio mean", "20,9,Air,1,2,1.5"))
+    assert row.values == {"ratio": [1, 2]}
 
 
 def test_the_decimal_option_settles_it_and_is_held_to():

@@ -170,6 +170,12 @@ def test_a_sheets_own_numbering_is_not_taken_for_trial_numbers(lab):
     assert list(lab.refusal(text(f"trial,{HEADER}", "1,100,9,Air,5"), 409)) == ['row 2, column "ratio"']
 
 
+def test_a_row_with_the_number_of_a_waiting_trial_but_other_settings_is_pointed_out(lab):
+    lab.ask(2)
+    (warning,) = lab.send(text(f"trial,{HEADER}", f"2,{A}", f"7,{B}"))["warnings"]
+    assert warning.startswith("row 2: added as a new trial, as trial 2 has other settings")
+
+
 def test_replicates_sorted_and_numbered_anew_are_the_same_rows(lab):
     lab.send(text(f"#,{HEADER}", f"1,{A}", "2,100,9,Air,1.5"))
     assert lab.counts(text(f"#,{HEADER}", "1,100,9,Air,1.5", f"2,{A}")) == (0, 0, 2)

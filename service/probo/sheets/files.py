@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import chardet
 
@@ -25,6 +25,8 @@ class Grid:
     sheet: str | None = None
     delimiter: str | None = None
     warning: str | None = None
+    merged: dict[tuple[int, int], int] = field(default_factory=dict)
+    """The last row of each merged cell, by its first row and the index of its column."""
 
 
 def bad_file(message: str) -> InvalidInput:

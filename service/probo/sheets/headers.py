@@ -31,6 +31,8 @@ _SD = rf"(?:{_SD_ALONE}|sem?|±)"
 _SD_OF = re.compile(
     rf"{_SD}[ _.]+(?:of )?(.+)|(.+?)[ _.]+{_SD}|{_SD} ?\((.+)\)|(.+?) ?\({_SD}\)|(?:{_SD_ALONE})()", re.IGNORECASE
 )
+_MEAN = "(?:mean|average|avg)"
+_MEAN_OF = re.compile(rf"{_MEAN}[ _.]+(?:of )?(.+)|(.+?)[ _.]+{_MEAN}", re.IGNORECASE)
 _READING_OF = re.compile(r"(.+?)[ _.(]*(?:rep|replicate|reading|spot|measurement)?[ _#]*\d{1,3}\)?", re.IGNORECASE)
 
 
@@ -48,7 +50,8 @@ class Fit(IntEnum):
     READING = 2
     UNCHECKED_UNIT = 3
     OTHER_UNIT = 4
-    DETAIL = 5
+    MEAN = 5
+    DETAIL = 6
 
 
 class Claim(NamedTuple):
@@ -108,7 +111,7 @@ class Vocabulary:
         if header.startswith(METADATA_PREFIX) or len(header) > self._longest:
             return []
         claims = [detail] if (detail := detail_of(header)) else []
-        claims += self._named(header, header)
+        claims += self._named(header.removeprefix("# "), header)  # numpy writes its header as a comment.
         bare = header.removeprefix(DETAIL_PREFIX)
         stem, unit = split_unit(bare)
         for text, suffix in [(bare, ""), (stem, f" [{unit}]")] if unit else [(bare, "")]:
@@ -119,6 +122,9 @@ class Vocabulary:
                 claims.append(claim._replace(role=Role("sd", claim.role.name)))
             for claim in self._objective(reading_subject(text), suffix, header):
                 claims.append(claim._replace(fit=Fit.READING))
+            mean = _MEAN_OF.fullmatch(text)
+            for claim in self._objective(mean[1] or mean[2] if mean else None, suffix, header):
+                claims.append(claim._replace(fit=Fit.MEAN))
         return claims
 
     def _objective(self, subject: str | None, suffix: str, header: str) -> list[Claim]:

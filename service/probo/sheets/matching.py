@@ -61,6 +61,13 @@ class Matcher:
         missed = {self._recipe(versions[0]): number for number, versions in self._free.items() if versions[-1].values}
         return {row.line: missed[self._recipe(row)] for row in self._rows if self._recipe(row) in missed}
 
+    def namesakes(self) -> dict[int, int]:
+        """By line, for new rows with the number of a trial that still waits for its result, that number."""
+        waiting: dict[Hashable, int] = {n: n for n, versions in self._free.items() if versions[-1].status == "pending"}
+        return {
+            row.line: waiting[key] for row in self._rows if row.values and (key := self._row_number(row)) in waiting
+        }
+
     def _pair(
         self,
         key: Callable[[Row], Hashable],

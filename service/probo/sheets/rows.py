@@ -86,6 +86,9 @@ def read_sheet(definition: StudyDefinition, content: bytes, options: SheetOption
         if fault := state_unit(table, columns[index], unit):
             table.blame(number, index, unit, fault)
     drop_clutter(table, [column.kind for column in columns], is_choice)
+    for column in columns:
+        if column.kind == "parameter":  # A merged result would be counted once for each of its rows.
+            table.unmerge(column.index)
     sheet = Sheet(table, columns, [Row(line.number) for line in table.lines])
     numbers = NumberReader(table, numeric, options.decimal)
     parameters = {parameter.name: parameter for parameter in definition.parameters}

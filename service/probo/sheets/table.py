@@ -31,11 +31,22 @@ class Table:
     headers: list[str]
     lines: list[Line]
     delimiter: str | None
+    merged: dict[tuple[int, int], int]
     faults: list[tuple[int, Fault]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     def column(self, index: int) -> list[Cell]:
         return [line.cells[index] for line in self.lines]
+
+    def unmerge(self, index: int) -> None:
+        """Give the value of a merged cell to every row that it spans."""
+        top: Cell = ""
+        last = 0
+        for line in self.lines:
+            if line.number <= last:
+                line.cells[index] = top
+            else:
+                top, last = line.cells[index], self.merged.get((line.number, index), 0)
 
     def place(self, row: int, index: int | None) -> str:
         return f"row {row}" if index is None else f'row {row}, column "{self.headers[index][:200]}"'
@@ -121,7 +132,8 @@ def _table(found: _Candidate) -> Table:
     if width * len(lines) > limits.MAX_SHEET_CELLS:
         raise too_large(limits.MAX_SHEET_CELLS, "cells")
     headers = [text_of(cell) for cell in header[:width]] + [""] * (width - len(header))
-    table = Table(headers, lines, found.grid.delimiter, warnings=[found.grid.warning] if found.grid.warning else [])
+    grid = found.grid
+    table = Table(headers, lines, grid.delimiter, grid.merged, warnings=[grid.warning] if grid.warning else [])
     if table.delimiter:
         _drop_ragged(table, len(header))
     for line in table.lines:

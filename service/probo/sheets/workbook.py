@@ -12,6 +12,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from openpyxl import load_workbook
+from openpyxl.utils import column_index_from_string
 
 from probo.errors import InvalidInput, ProboError
 from probo.schema import limits
@@ -19,6 +20,7 @@ from probo.sheets.cells import Broken, Cell, Percent, Quantity
 from probo.sheets.files import Grid, bad_file, too_large
 
 _FORMULA_TAG = re.compile(rb"[<:]f[ >]")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 # Programs that cannot calculate store 0 for each formula, and leave this request for Excel.
 _NEVER_CALCULATED = re.compile(rb'fullCalcOnLoad="(1|true)"')
 # How a workbook stores a carriage return and its like. openpyxl leaves them as they are.
@@ -49,13 +51,23 @@ def workbook_grids(content: bytes, wanted: str | None) -> list[Grid]:
         if any(_FORMULA_TAG.search(archive.read(part)) for part in parts if "worksheets/" in part):
             formulas = load_workbook(io.BytesIO(content), read_only=True, keep_links=False)
         grids = [
-            Grid(_lines(sheet, None if formulas is values else formulas[sheet.title], placeholders), sheet=sheet.title)
+            Grid(
+                _lines(sheet, None if formulas is values else formulas[sheet.title], placeholders),
+                sheet=sheet.title,
+                merged=_merged(archive, sheet),
+            )
             for sheet in values.worksheets
             if (sheet.title.strip().casefold() == wanted.casefold() if wanted else sheet.sheet_state == "visible")
         ]
     if not grids:
         raise InvalidInput.at("sheet", wanted, f"the workbook shows no such sheet; name one of {values.sheetnames}")
     return grids
+
+
+def _merged(archive: ZipFile, sheet: Any) -> dict[tuple[int, int], int]:
+    # openpyxl skips merged cells when it streams a sheet.
+    found = _MERGED.findall(archive.read(sheet._worksheet_path))
+    return {(int(first), column_index_from_string(column.decode()) - 1): int(last) for column, first, last in found}
 
 
 def _rows(sheet: Any) -> Any:
@@ -92,6 +104,8 @@ def _cell(cell: Any) -> Cell:
         return value
     if not isinstance(value, int | float) or not math.isfinite(value):
         return str(value)
+    if cell.font.strike:
+        return Broken(f"{value:.15g}", "is struck out; delete it, or type it plainly and put yes in a column excluded")
     percent, unit = _decoration(cell.number_format)
     if percent:
         return Percent(f"{value * 100:.15g}")

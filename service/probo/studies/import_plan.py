@@ -47,6 +47,9 @@ class Plan:
         for line, number in matcher.lookalikes().items():
             remark = f"added as a replicate of trial {number}; if it was meant to replace that one, exclude it"
             self._remarks[remark].append(line)
+        for line, number in matcher.namesakes().items():
+            remark = f"added as a new trial, as trial {number} has other settings; if it is that one, abandon {number}"
+            self._remarks[remark].append(line)
         labels = Counter(row.label for row in sheet.rows if row.label)
         repeated = [row.line for row in sheet.rows if labels[row.label or ""] > 1 and row.line not in matcher.pairs]
         self._remarks["added as a trial of its own, though another row has the same label"] = repeated
