@@ -62,6 +62,27 @@ def test_a_result_far_from_its_prediction_waits_for_a_confirmation_of_that_very_
     assert stored()[-1]["values"] == {"G/D ratio": 3100}
 
 
+def test_without_a_prediction_a_result_is_held_against_those_so_far(api, visitor, create, stored):
+    settings = create()["parameters"]
+    rows = [{"parameters": settings, "values": {"G/D ratio": value}} for value in (1, 2, 3, 4, 5)]
+    api.post("/v1/studies/s/trials", json={"trials": rows}).raise_for_status()
+    page = visitor.open("/studies/s").fill("G/D ratio", "31").press(SAVE)
+    assert "the results so far, 1" in page.text
+    assert stored()[0]["values"] == {}
+    page.fill("G/D ratio", "7").press(SAVE)
+    assert stored()[0]["values"] == {"G/D ratio": 7}
+
+
+def test_an_unexpected_error_is_logged_and_answered_with_a_page(visitor, monkeypatch, caplog):
+    monkeypatch.setattr("probo.studies.catalog.get", lambda *_: 1 / 0)
+    page = visitor.open("/studies/s")
+    assert page.status == 500
+    assert "unexpected error" in page.text
+    assert "about:blank" not in page.text
+    assert "division" in caplog.text
+    assert "division" not in page.text
+
+
 def test_a_double_click_makes_no_second_trial_or_result(api, visitor, create, stored):
     create()
     page = visitor.open("/studies/s").fill("G/D ratio", "3")

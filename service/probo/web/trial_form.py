@@ -10,6 +10,9 @@ from probo.schema.trial import Trial, Value, mean_reading
 from probo.web.form import Form, Values, number
 
 _DETAILS = ("label", "measured_at", "note")
+_ENOUGH_RESULTS = 5
+
+Interval = tuple[float, float]
 
 
 def trial_form(trial: Trial) -> Form:
@@ -45,11 +48,17 @@ def changed_fields(form: Form, study: StudyDefinition) -> dict[str, Any]:
     }
 
 
-def surprises(trial: Trial, values: dict[str, Value]) -> list[str]:
-    """The objectives whose value is more than twice as far from its prediction as the end of the 95 % interval."""
-    return [
-        name
-        for name, predicted in (trial.prediction or {}).items()
-        if name in values
-        and not 2 * predicted.interval[0] <= mean_reading(values[name]) + predicted.mean <= 2 * predicted.interval[1]
-    ]
+def surprises(trial: Trial, values: dict[str, Value], record: Callable[[], list[Trial]]) -> dict[str, Interval]:
+    """For each value that may be a typo, the range that it is far from. No model is fitted, so a tell never waits."""
+    found = {}
+    for name, value in values.items():
+        if predicted := (trial.prediction or {}).get(name):
+            (low, high), widths = predicted.interval, 0.5
+        else:
+            seen = {mean_reading(t.values[name]) for t in record() if name in t.values and not t.excluded}
+            if len(seen) < _ENOUGH_RESULTS:
+                continue
+            low, high, widths = min(seen), max(seen), 2
+        if not low - widths * (high - low) <= mean_reading(value) <= high + widths * (high - low):
+            found[name] = low, high
+    return found

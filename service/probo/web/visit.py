@@ -1,6 +1,7 @@
 """What every page does: check where a request comes from and who sends it, read its form, and answer in HTML."""
 
 import json
+import logging
 from base64 import b64encode
 from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from probo.errors import Forbidden, InvalidInput, ProboError, Unauthorized
 from probo.schema import limits
@@ -24,6 +27,8 @@ from probo.studies import sessions
 from probo.studies.access import Caller
 from probo.web.form import Form
 from probo.web.templating import templates
+
+log = logging.getLogger("probo.web")
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -81,10 +86,15 @@ class _PageRoute(APIRoute):
                 if request.method == "POST":
                     _require_same_origin(request)
                 response = await handle(request)
-            except (RequestValidationError, ValidationError):
+            except (RequestValidationError, ValidationError, HTTPException, ClientDisconnect):
                 response = _error_page(request, InvalidInput("this address or form is damaged; open the page again"))
             except ProboError as error:
                 response = _error_page(request, error)
+            except Exception:
+                log.exception("unexpected error")
+                response = _error_page(
+                    request, ProboError("The server met an unexpected error. Its log has the cause.")
+                )
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
             return response

@@ -10,7 +10,7 @@ from probo.schema.study import Study
 from probo.schema.trial import Ask, Closure, Tell, Trial
 from probo.studies import asking, catalog, trials
 from probo.web.form import Form, number
-from probo.web.trial_form import changed_fields, changed_settings, surprises, trial_form
+from probo.web.trial_form import Interval, changed_fields, changed_settings, surprises, trial_form
 from probo.web.visit import Visit, Visiting, page_router, redirect
 
 router = page_router()
@@ -50,14 +50,14 @@ def ask(visit: Visiting, name: str) -> Response:
 @router.post("/studies/{name}/trials/{n}/tell")
 def tell(visit: Visiting, name: str, n: int) -> Response:
     study, trial, form = catalog.get(visit.caller, name), trials.get(visit.caller, name, n), visit.form
-    surprising: list[str] = []
+    surprising: dict[str, Interval] = {}
     with form.attempt():
         fields = changed_fields(form, study)
         if not fields["values"]:
             missing = next((o for o in study.objectives if o.name not in trial.values), study.objectives[0])
             form.refuse(f"values.{missing.name}", "type the result here")
         request = form.validated(Tell, fields)
-        surprising = surprises(trial, request.values)
+        surprising = surprises(trial, request.values, lambda: trials.page(visit.caller, name).trials)
         if all(form[f"confirmed.{o}"] == form[f"values.{o}"] for o in surprising):
             trials.tell(visit.once(), name, n, request)
             return redirect(f"/studies/{name}", saved=n)
