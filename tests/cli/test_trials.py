@@ -83,6 +83,12 @@ def test_a_second_result_needs_a_correction_which_the_history_shows(probo, asked
     assert "a typo" in history
 
 
+def test_a_result_told_to_the_wrong_trial_is_taken_back(probo, asked):
+    probo("tell", asked, 1, "31", "--sd", "2")
+    trial = probo("correct", asked, 1, "yield=", "--reason", "it was trial 2's", "--json")
+    assert (trial["status"], trial["values"], trial["sd"]) == ("pending", {}, {})
+
+
 def test_trials_are_failed_abandoned_and_reopened(probo, study):
     probo("ask", study, "--count", 2)
     assert "cracked" in probo("fail", study, 1, "--reason", "cracked").out

@@ -68,13 +68,14 @@ def read_values(study: StudyDefinition, arguments: Sequence[str], parse: Callabl
     return {name: typed(parse, name, text) for name, text in texts.items()}
 
 
-def read_experiment(study: StudyDefinition, arguments: Sequence[str]) -> tuple[Settings, dict[str, Value]]:
-    """The settings and the results among the arguments. One bare value is a result."""
+def read_experiment(study: StudyDefinition, arguments: Sequence[str]) -> tuple[Settings, dict[str, Value | None]]:
+    """The settings and the results among the arguments. One bare value is a result, and `NAME=` is none."""
     objectives = [objective.name for objective in study.objectives]
     if len(arguments) == 1 and "=" not in arguments[0]:
-        return {}, read_values(study, arguments, parse_readings)
+        return {}, dict(read_values(study, arguments, parse_readings))
     texts = assignments(arguments, [parameter.name for parameter in study.parameters] + objectives)
-    values = {name: typed(parse_readings, name, texts.pop(name)) for name in objectives if name in texts}
+    results = {name: texts.pop(name) for name in objectives if name in texts}
+    values = {name: typed(parse_readings, name, text) if text else None for name, text in results.items()}
     return _settings(study, texts), values
 
 
