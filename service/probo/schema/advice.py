@@ -10,9 +10,7 @@ from probo.schema.prediction import Prediction, Recommendation
 
 
 class AdviceRequest(Model):
-    margin: (
-        Annotated[float, Field(ge=1 / limits.MAX_MAGNITUDE, le=limits.MAX_MAGNITUDE, allow_inf_nan=False)] | None
-    ) = None
+    margin: Annotated[float, Field(gt=0, le=limits.MAX_MAGNITUDE, allow_inf_nan=False)] | None = None
     """The smallest gain that is worth more experiments. By default a tenth of the range of the results."""
     objective: Name | None = None
     """The objective that `margin` is for. By default the first one that is optimised."""

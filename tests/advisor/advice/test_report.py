@@ -74,7 +74,7 @@ def test_results_that_say_nothing_get_no_verdict(case):
     assert advice.outlook.verdict == advice.robustness.verdict == "too_early"
 
 
-@pytest.mark.parametrize("margin", [1e-100, 1e100])
+@pytest.mark.parametrize("margin", [5e-324, 1e100])
 def test_the_most_extreme_margins_give_finite_figures(margin):
     assert json.dumps(advise(*AWKWARD["huge results"], margin).model_dump(), allow_nan=False)
 

@@ -15,6 +15,7 @@ from probo.advisor.best import recommendation
 from probo.advisor.experiment import Experiment
 from probo.advisor.models import MIN_RESULTS, Models, ObjectiveModel
 from probo.errors import InvalidInput
+from probo.schema import limits
 from probo.schema.advice import Advice, Trust
 from probo.schema.prediction import Recommendation
 from probo.schema.study import StudyDefinition
@@ -54,7 +55,8 @@ def advise(
     objective: str | None = None,
 ) -> Advice:
     """`margin` is the smallest gain that matters in `objective`, by default the first one that is optimised."""
-    margins = {_margin_owner(definition, objective): margin}
+    # Gains are counted in margins, and must stay finite.
+    margins = {_margin_owner(definition, objective): margin and max(margin, 1 / limits.MAX_MAGNITUDE)}
     models = Models(definition, experiments)
     results = sum(bool(e.values) and e.status != "failed" for e in models.experiments)
     best = recommendation(models)
