@@ -61,3 +61,9 @@ def test_a_decimal_comma_with_a_stray_space_is_not_two_readings():
 def test_any_float_comes_back_under_either_mark(number):
     assert parse_readings(repr(number)) == number
     assert meanings(repr(number).replace(".", ","))[","] == number
+
+
+def test_a_typed_result_that_could_be_two_readings_is_questioned():
+    with pytest.raises(ValueError, match="write 120130 or 120; 130"):
+        parse_readings("120 130")
+    assert parse_readings("120 000") == 120_000

@@ -13,6 +13,8 @@ _SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+")
 _POWER_OF_TEN = re.compile(r"\s*[x×*·]\s*10\^(?=[-+]?\d+$)")
 # Such as "120 130 125", which is more likely three readings than one number.
 _LIST = re.compile(r"\d{3}(?: \d{3}){2,}")
+# Such as "120 130", which may be either.
+PAIR = re.compile(r"[1-9]\d\d [1-9]\d\d")
 
 
 def _pattern(mark: str, other: str) -> re.Pattern[str]:
@@ -53,8 +55,14 @@ def parse_number(text: str) -> float:
 
 def parse_readings(text: str) -> float | list[float]:
     """Read a typed result: one number, or the readings of one sample such as `3.1; 3.4`."""
+    if PAIR.fullmatch(text.strip()):
+        raise ValueError(pair_doubt(text.strip()))
     readings = [parse_number(part) for part in split_readings(text)]
     return readings if len(readings) > 1 else readings[0]
+
+
+def pair_doubt(text: str) -> str:
+    return f"{text!r} could be one number or two readings; write {text.replace(' ', '')} or {text.replace(' ', '; ')}"
 
 
 def split_readings(text: str) -> list[str]:

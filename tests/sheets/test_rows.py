@@ -137,6 +137,12 @@ def test_readings_are_preferred_to_their_mean():
     assert row.values == {"ratio": [1, 2]}
 
 
+def test_two_groups_of_digits_among_small_results_are_questioned():
+    assert "write 120130 or 120; 130" in results(";", "125", "120 130")[0]
+    assert results(";", "125", "12 500", "120 130") == [125, 12500, 120130]
+    assert results(";", "480 185", "120 130") == [480185, 120130]
+
+
 def test_the_decimal_option_settles_it_and_is_held_to():
     assert results(";", "1.234", decimal=",") == [1234]
     assert results(";", "1.234", decimal=".") == [1.234]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 
-from probo.numerals import DecimalMark, meanings, split_readings
+from probo.numerals import PAIR, DecimalMark, meanings, pair_doubt, split_readings
 from probo.sheets.cells import Broken, Cell, Percent, Quantity, is_blank, text_of
 from probo.sheets.columns import Column
 from probo.sheets.table import Table
@@ -16,6 +16,8 @@ Bounds = tuple[float, float]
 _USUAL_MARK: dict[str | None, DecimalMark] = {",": ".", ";": ","}
 _PUNCTUATED = re.compile(r"\d*[.,][\d.,]*\d")
 _GROUPED = re.compile(r"\d[.,]\d{3}[.,]\d")
+_HUNDREDS = re.compile(r"^\d{2,3}([.,]\d\d?)?$", re.MULTILINE)
+_THOUSANDS = re.compile(r"^\d{1,2} ?\d{3}", re.MULTILINE)
 _WITH_UNIT = re.compile(r"(.*?\d)\s*(?![eE][-+]?\d)((?:[^\W\d_]|[%°℃]).*)")
 
 
@@ -42,6 +44,9 @@ class NumberReader:
         self._text = cache(self._column_text)
         self._marks = cache(self._column_marks)
         self._shows_groups = cache(lambda index: bool(_GROUPED.search(self._text(index))))
+        self._is_small = cache(
+            lambda index: _HUNDREDS.search(self._text(index)) and not _THOUSANDS.search(self._text(index))
+        )
 
     def read(self, cell: Cell, column: Column, bounds: Bounds | None = None) -> float | None:
         """None for a blank cell. `bounds` are those that the study expects. Raises ValueError."""
@@ -64,6 +69,8 @@ class NumberReader:
     def _choose(self, text: str, found: dict[DecimalMark, float], column: Column, bounds: Bounds | None) -> float:
         if not found:
             raise ValueError(f"{text!r} is not a number; give one such as 3.1")
+        if " " in text and column.kind == "objective" and PAIR.fullmatch(text) and self._is_small(column.index):
+            raise ValueError(pair_doubt(text))
         if self._decimal:
             if self._decimal not in found:
                 raise ValueError(f"{text!r} is not written with the decimal mark {self._decimal!r}; mend it")
