@@ -17,6 +17,8 @@ AWKWARD = {
     "all equal but one": (study(), measured(spread(20), y=lambda a, b: float(a == spread(1)[0]["a"]))),
     "one setting, many times": (study(), measured(spread(1) * 12, noise=1, y=hill)),
     "exact results": (study(), [e._replace(sd={"y": 0}) for e in measured(spread(15) * 2, noise=1, y=hill)]),
+    "readings that scatter wildly": (study(), [e._replace(values={"y": [1e6, -1e6]}) for e in RESULTS[:6]]),
+    "readings at the limit": (study(), [e._replace(values={"y": [1e100, -1e100]}) for e in RESULTS[:12]]),
     "huge results": (study(), measured(spread(20), y=lambda a, b: 1e98 * hill(a, b))),
     "failures": (study(), [e._replace(status="failed", values={}) if e.parameters["a"] > 0.6 else e for e in RESULTS]),
     "pending trials": (study(), [*RESULTS, Experiment(41, "pending", {"a": 0, "b": 0}, {}, {})]),

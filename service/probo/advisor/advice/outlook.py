@@ -18,7 +18,8 @@ def _draws(surrogate: Surrogate, x: Array, rng: np.random.Generator) -> Array:
     """True responses that the data allow, at each end of the prior set: (2, _DRAWS, len(x))."""
     posterior = surrogate.posterior
     moments, covariance = posterior.moments(x), posterior.covariance(x)
-    covariance += 1e-7 * posterior.hyper.signal[:, None, None] * np.eye(len(x))
+    # Rounding error grows with the largest term, which in sheer noise is the doubt about the constant.
+    covariance += 1e-7 * (posterior.hyper.signal + 1 / posterior.precision)[:, None, None] * np.eye(len(x))
     normal = rng.standard_normal((len(covariance), -(-_DRAWS // len(covariance)), len(x)))
     responses = moments.mean[:, None] + normal @ np.linalg.cholesky(covariance).mT
     shift = (moments.prior_weight * (surrogate.c / posterior.precision)[:, None])[:, None]
