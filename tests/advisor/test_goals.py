@@ -27,6 +27,14 @@ def test_a_limit_that_no_result_has_met_is_sought():
     assert lab.standings().observed is not None
 
 
+def test_under_a_limit_that_nothing_meets_the_closest_settings_are_recommended():
+    lab = Lab(number("a"), objectives=[UP | {"min": 50}])
+    for a in (0.0, 0.2, 0.4, 0.6, 0.7):
+        lab.add({"a": a}, -100 * (a - 0.4) ** 2)
+    assert lab.standings().observed is None
+    assert lab.recommend().parameters["a"] == pytest.approx(0.4, abs=0.05)
+
+
 def test_two_objectives_fill_their_front():
     lab = Lab(*SQUARE, objectives=[UP, {"name": "cost", "goal": "minimize"}])
     lab.run(lambda a, b: {"y": a - (b - 0.3) ** 2, "cost": a**2 + (b - 0.3) ** 2}, 25)

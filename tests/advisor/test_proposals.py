@@ -134,8 +134,15 @@ def test_replicates_are_proposed_only_where_allowed():
 def test_proposals_move_away_from_failures():
     # The response rises towards the side that fails.
     tried = Lab(*SQUARE).run(lambda a, b: None if a > 0.6 else a + hill(0.3, b), 30)
-    assert sum(settings["a"] > 0.7 for settings in tried[10:]) <= 3
+    assert sum(settings["a"] > 0.6 for settings in tried[10:]) <= 6
     assert max(settings["a"] for settings in tried if settings["a"] <= 0.6) > 0.5
+
+
+def test_failures_that_strike_anywhere_do_not_stop_the_climb():
+    rng = np.random.default_rng(0)
+    lab = Lab(*SQUARE)
+    lab.run(lambda a, b: None if rng.random() < 0.3 else hill(a, b), 30)
+    assert hill(**lab.recommend().parameters) > -0.01
 
 
 def test_abandoned_and_excluded_trials_teach_nothing():

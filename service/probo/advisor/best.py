@@ -7,7 +7,6 @@ import numpy as np
 
 from probo.advisor.experiment import Experiment
 from probo.advisor.models import Models, sign_of
-from probo.core.acquisition import expected
 from probo.core.arrays import Array
 from probo.core.pareto import balance, pareto_rows
 from probo.core.search import maximise
@@ -18,7 +17,6 @@ from probo.schema.trial import mean_reading
 
 # A recommendation is to be relied on, so doubt counts against a point.
 _CAUTION = Weights(tau=-0.5, rho=0)
-_LIKELY = np.log(0.8)
 
 
 class Standings(NamedTuple):
@@ -59,18 +57,22 @@ def recommendation(models: Models) -> Recommendation | None:
         return None
     region, rng = models.space.region(), models.rng(3)
     told = np.flatnonzero([bool(e.values) and e.status != "failed" for e in models.experiments])
-    values, chance = expected(outcomes, models.x[told], _CAUTION)
-    likely = values[chance >= min(_LIKELY, chance.max())]
-    front = likely[pareto_rows(likely)]
 
-    def merit(values: Array, chance: Array) -> Array:
-        shortfall: Array = np.minimum(chance - _LIKELY, 0)
-        return balance(values, front) + 1e3 * shortfall
+    def judged(x: Array) -> tuple[Array, Array]:
+        """The cautious objectives, and how far the limits are missed."""
+        pairs = [(outcome, outcome.model.belief(x)) for outcome in outcomes]
+        values = np.column_stack([outcome.glcb(belief, _CAUTION) for outcome, belief in pairs if outcome.optimised])
+        return values, np.sum([outcome.shortfall(belief) for outcome, belief in pairs], axis=0)
+
+    values, missed = judged(models.x[told])
+    safest = values[missed == missed.min()]
+    front = safest[pareto_rows(safest)]
 
     def score(x: Array) -> Array:
-        return merit(*expected(outcomes, x, _CAUTION))
+        values, missed = judged(x)
+        return balance(values, front) - 1e3 * missed
 
-    ranked = told[np.argsort(-merit(values, chance), kind="stable")]
+    ranked = told[np.argsort(-score(models.x[told]), kind="stable")]
     region.take(models.points[models.failed])
     found = maximise(score, region, models.x[ranked[:5]], rng)
     # Tried settings come first, so that they win a tie.

@@ -19,6 +19,8 @@ from probo.schema.study import Objective, StudyDefinition
 from probo.schema.trial import mean_reading
 
 MIN_RESULTS = 2
+# On the scale from −1 for a failure to +1 for a success, this is a 70 % chance.
+_SAFE = 0.4
 
 
 def sign_of(objective: Objective) -> int:
@@ -106,13 +108,15 @@ class Models:
 
     @cached_property
     def success(self) -> Outcome | None:
-        """A regression on +1 for settings that worked and −1 for those that failed, to be kept above 0."""
+        """A regression on +1 for settings that worked and −1 for those that failed, with a lower limit."""
         if not self.failed.any():
             return None
         done = ~self.pending
         data = Data.plain(self.x[done], np.where(self.failed[done], -1.0, 1.0), self.space.scale.categorical)
         model = Surrogate.fitted(data, self.rng(1, len(data.y)))
-        return Outcome(model, optimised=False, low=-model.centre / model.spread)
+        # Where failures follow the settings, keep a margin from them. Where they strike anywhere, nothing is barred.
+        safest = model.centre + model.spread * model.belief(model.posterior.data.x).mean.max()
+        return Outcome(model, optimised=False, low=(min(_SAFE, safest - _SAFE) - model.centre) / model.spread)
 
     @property
     def outcomes(self) -> list[Outcome]:

@@ -46,6 +46,11 @@ class Outcome:
         softness = belief.sd / 1.5 + 1e-12
         return -softness * np.logaddexp(0, (np.abs(belief.mean - self.target) - bonus) / softness)
 
+    def shortfall(self, belief: Belief) -> Array:
+        """How far the response is from being within the limits with 80 % probability."""
+        slack: Array = np.minimum(belief.mean - self.low, self.high - belief.mean) - 0.84 * belief.sd
+        return np.maximum(-slack, 0)
+
     def log_chance(self, belief: Belief) -> Array:
         """Of the true response being within the limits."""
         sd = belief.sd + 1e-6

@@ -84,7 +84,7 @@ class Levels(Axis):
         return len(self.values)
 
     def at(self, index: Array) -> Array:
-        return self.values[index.astype(int)]
+        return self.values.take(index.astype(np.intp))
 
     def snap(self, values: Array) -> Array:
         lower, upper = self.values[:-1], self.values[1:]

@@ -49,7 +49,10 @@ class Constraints:
                     # A free number is rounded only for the reader's sake, so the constraints come first.
                     rounded = np.where(self.hold(rounded)[:, None], rounded, points)
             points = rounded
-        return points[self.hold(points)]
+        points = points[self.hold(points)]
+        tidy = np.all([axis.snap(values) == values for axis, values in zip(axes, points.T, strict=True)], axis=0)
+        # Some equalities leave no round solution; otherwise the round ones are easier to weigh out.
+        return points[tidy] if 4 * tidy.sum() > len(points) else points
 
     def _project(self, points: Array, low: Array, high: Array, free: Mask) -> Array:
         """Least-squares moves onto the violated constraints. An input that reaches a bound stays there."""

@@ -55,7 +55,7 @@ class Surrogate:
     @classmethod
     def fitted(cls, data: Data, rng: np.random.Generator, kernel: str | None = None, c: float | None = None) -> Self:
         centre = float(data.y.mean())
-        spread = float(data.y.std()) if np.ptp(data.y) > 1e-14 * abs(centre) else 0.0
+        spread = float(data.y.std()) if np.ptp(data.y) > 1e-15 * abs(centre) else 0.0
         spread = max(spread or abs(centre) or 1.0, _LEAST_SPREAD)
         # Rounding makes results that differ only in their unit identical, and so their proposals.
         y = np.round((data.y - centre) / spread * 2**24) / 2**24
