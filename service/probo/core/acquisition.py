@@ -74,7 +74,7 @@ class Acquisition:
     """The best few of `tried`, around which a search should look."""
     pending: Array
     reached: Array
-    """The expected objectives of those trials, tried or pending, that are likely within the limits."""
+    """The objectives of those trials, tried or pending, that are likely within the limits."""
     gain: HypervolumeGain
 
     @classmethod
@@ -86,7 +86,9 @@ class Acquisition:
         tried: Array,
         rng: np.random.Generator,
     ) -> Self:
-        values, chance = expected(outcomes, tried)
+        # Along a front there are too many ways to gain by noise alone, so its points get the same bonus as new ones.
+        several = sum(outcome.optimised for outcome in outcomes) > 1
+        values, chance = expected(outcomes, tried, weights if several else NO_BONUS)
         reached = values[chance > np.log(0.5)]
         gain = HypervolumeGain.around(reached if len(reached) else values, rng)
         ranks = np.argsort(-balance(values, values) - chance, kind="stable")
@@ -101,7 +103,7 @@ class Acquisition:
         values, chance = _judged(self.outcomes, beliefs, self.weights_at(x))
         score: Array = chance + 1e3 * np.minimum(chance - np.log(_LEAST_CHANCE), 0)
         if len(self.reached):
-            if self.discount:
+            if self.discount and values.shape[1] == 1:
                 values -= self._staleness(x, _judged(self.outcomes, beliefs, NO_BONUS)[0])[:, None]
             score += _log_softplus(self.gain(values, self.reached) / _SOFTNESS)
         if len(self.pending):

@@ -6,7 +6,7 @@ import numpy as np
 
 from probo.core.arrays import Array, Indices
 
-_RAYS = 96
+_RAYS = 256
 
 
 def pareto_rows(values: Array) -> Indices:
@@ -39,7 +39,7 @@ class HypervolumeGain(NamedTuple):
         if k == 1:
             return cls(values.min(0), np.ones((1, 1)))
         front = values[pareto_rows(values)]
-        reference = front.min(0) - 0.1 * np.ptp(front, axis=0) - 0.5
+        reference = np.minimum(values.min(0), front.min(0) - 0.1 * np.ptp(front, axis=0) - 0.5)
         rays = np.abs(rng.standard_normal((_RAYS, k))) + 1e-9
         return cls(reference, rays / np.linalg.norm(rays, axis=1, keepdims=True) * (front.max(0) - reference))
 
