@@ -57,7 +57,7 @@ def test_a_part_keeps_the_other_fields_and_a_whole_definition_does_not(probo, cr
 
 
 def test_another_studys_file_is_refused(probo, study):
-    assert "name: it cannot be changed" in probo("edit", study, "film.toml", code=2).err
+    assert "name cannot be changed" in probo("edit", study, "film.toml", code=2).err
 
 
 def test_an_archived_study_takes_no_ask_until_it_is_back(probo, study):

@@ -1,4 +1,4 @@
-from tests.support.http import PARAMETERS, HttpStudy, goals, ok, refused
+from tests.support.http import PARAMETERS, HttpStudy, definition, goals, ok, refused
 from tests.support.lab import choice, number, total
 
 X, GAS = PARAMETERS
@@ -84,3 +84,10 @@ def test_an_archived_study_is_read_only_until_it_is_restored(any_study):
             assert "archived" in refused(response, 409, "study")
     ok(any_study.change(archived=False))
     ok(any_study.tell(1, 2))
+
+
+def test_a_whole_definition_can_be_sent_again_but_not_under_another_name(any_study):
+    assert ok(any_study.change(**definition(seed=0, replicates=True)))["replicates"]
+    with any_study.unchanged():
+        refused(any_study.change(name="other"), 422, "name")
+        refused(any_study.change(seed=1), 422, "seed")

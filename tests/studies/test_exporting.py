@@ -80,6 +80,15 @@ def test_a_sheet_changes_nothing_in_its_own_study_and_fills_another(api, lab, fo
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_nested_metadata_is_exported_as_json_and_changes_nothing(lab, format):
+    lab.correct(1, metadata={"rig": {"lens": [20, "é"]}})
+    assert records(lab.export("csv"))[0]["rig"] == '{"lens": [20, "é"]}'
+    before = lab.export("json")
+    assert lab.send(lab.export(format))["warnings"] == []
+    assert lab.export("json") == before
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
 def test_what_the_study_has_dropped_is_exported_and_changes_nothing(lab, format):
     power, _, gas, speed = lab.call("GET").json()["parameters"]
     lab.call("PATCH", json={"parameters": [power, gas | {"choices": ["Nitrogen"]}, speed]})

@@ -9,7 +9,6 @@ from probo.cli.definition_file import print_definition, read_definition
 from probo.cli.output import print_json, say, table
 from probo.cli.views import local_time, print_study, print_trial
 from probo.client import Client
-from probo.errors import InvalidInput
 from probo.schema.overview import StudySummary
 from probo.schema.study import StudyDefinition
 from probo.schema.trial import mean_reading
@@ -60,16 +59,10 @@ def show(
 
 def edit(name: StudyName, file: DefinitionFile, reason: Reason = None, as_json: AsJson = False) -> None:
     """Change a study to the definition in a file, or change only the fields that the file holds."""
-    study, stored = open_study(name)
+    study, _ = open_study(name)
     changes = read_definition(file)
     if {"name", "parameters", "objectives"} <= changes.keys():
         changes = _optional_fields() | changes
-    for field in ("name", "seed"):
-        kept = getattr(stored, field)
-        if (given := changes.pop(field, kept)) != kept:
-            raise InvalidInput.at(
-                field, str(given), f"it cannot be changed from {kept!r} to {given!r}; leave it as it is"
-            )
     print_study(study.edit(**changes | ({"reason": reason} if reason else {})), as_json)
 
 

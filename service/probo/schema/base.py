@@ -1,9 +1,11 @@
 """The model base class and the scalar types that all models share."""
 
+import json
+from collections.abc import Callable
 from datetime import date, datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WrapValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, WrapValidator
 from pydantic_core import PydanticCustomError, ValidationError
 from pydantic_core.core_schema import ValidatorFunctionWrapHandler
 
@@ -45,6 +47,24 @@ def _iso_moment(text: str) -> str:
         raise ValueError("write a date as 2026-03-14, or with its time as 2026-03-14T09:30") from None
 
 
+def _small_json(value: JsonValue, depth: int = 0) -> JsonValue:
+    if isinstance(value, dict | list):
+        if depth == limits.MAX_METADATA_DEPTH:
+            raise ValueError("it is nested too deeply")
+        for item in [*value, *value.values()] if isinstance(value, dict) else value:
+            _small_json(item, depth + 1)
+    elif isinstance(value, str):
+        _storable(value)
+    if not depth and len(json.dumps(value, allow_nan=False, ensure_ascii=False).encode()) > limits.MAX_TEXT_LENGTH:
+        raise ValueError("it is too long")
+    return value
+
+
+def or_null(kind: Any, default: Callable[[], object]) -> BeforeValidator:
+    """Take null for an optional field as if the field were left out, as many clients send it."""
+    return BeforeValidator(lambda value: default() if value is None else value, json_schema_input_type=kind | None)
+
+
 def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
@@ -61,4 +81,12 @@ Moment = Annotated[str, Field(max_length=40), AfterValidator(_iso_moment)]
 
 Setting = Annotated[_Exact | Number | Name, one_error("give a finite number, or the name of a choice")]
 Settings = dict[Name, Setting]
-Scalar = Annotated[Flag | _Exact | Number | Text | None, one_error("give text, a finite number, true, false or null")]
+Scalar = Flag | _Exact | Number | Text | None
+Extra = Annotated[
+    Scalar | Annotated[list[JsonValue] | dict[str, JsonValue], AfterValidator(_small_json)],
+    one_error(
+        f"give text, a finite number, true, false, null, or a list or object of them, of at most "
+        f"{limits.MAX_TEXT_LENGTH} characters and {limits.MAX_METADATA_DEPTH} levels"
+    ),
+]
+OptionalSettings = Annotated[Settings, or_null(Settings, dict)]

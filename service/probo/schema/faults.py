@@ -18,7 +18,8 @@ _MESSAGES = {
     "finite_number": "give a finite number",
     "model_attributes_type": "give a JSON object",
     "model_type": "give a JSON object",
-    "dict_type": "give a JSON object",
+    "dict_type": 'give a JSON object by name, such as {"yield": 3.1}',
+    "string_type": "give text, in quotes",
     "union_tag_not_found": _GIVE_A_TYPE,
     "union_tag_invalid": _GIVE_A_TYPE,
     "string_pattern_mismatch": "use only letters, digits, '.', '_' and '-', and start with a letter or a digit",
@@ -52,5 +53,7 @@ def _shown(value: object) -> JsonValue:
 
 
 def _message(error: Mapping[str, Any]) -> str:
+    if error["type"] == "too_short" and not error["ctx"].get("actual_length"):
+        return "it is empty; give at least one entry"
     message: str = _MESSAGES.get(error["type"], error["msg"]).removeprefix("Value error, ")
     return message.replace("Input should be", "it must be", 1)

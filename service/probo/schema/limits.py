@@ -10,6 +10,7 @@ MAX_BATCH = 384
 MAX_POINTS = 10_000
 MAX_READINGS = 10_000
 MAX_METADATA_KEYS = 200
+MAX_METADATA_DEPTH = 8
 MAX_NAME_LENGTH = 500
 MAX_TEXT_LENGTH = 10_000
 # Squares and sums of numbers up to this size stay finite.

@@ -17,7 +17,9 @@ def require_distinct(items: Iterable[Hashable], what: str) -> None:
 
 
 def _check_range(low: float, high: float, step: float | None, log: bool) -> None:
-    if low >= high:
+    if low == high:
+        raise ValueError(f"low and high are both {low:g}; to hold it there, make it discrete with that one value")
+    if low > high:
         raise ValueError(f"low ({low:g}) must be below high ({high:g}); swap them or widen the range")
     if log and low <= 0:
         raise ValueError(f"a log scale needs low above 0, not {low:g}; raise low or set log to false")

@@ -11,6 +11,7 @@ from probo.schema.lists import long_list
 from probo.schema.parameters import Categorical, Parameter, require_distinct
 
 StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=100)]
+Seed = Annotated[int, Field(strict=True, ge=0, le=limits.MAX_INTEGER)]
 KernelName = Literal["gaussian", "exponential", "matern32", "matern52", "power_exponential"]
 
 
@@ -104,7 +105,7 @@ class StudyDefinition(Model):
     replicates: Flag = False
     """Whether settings that have been tried may be proposed again."""
     strategy: Strategy = Field(default_factory=Strategy)
-    seed: Annotated[int, Field(strict=True, ge=0, le=limits.MAX_INTEGER)] = 0
+    seed: Seed = 0
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -123,6 +124,9 @@ class StudyDefinition(Model):
 class StudyChange(Model):
     """A change to a study. A field that is given replaces the stored one whole; the others stay."""
 
+    name: StudyName | None = None
+    """Like `seed`, accepted only as it is, so that a whole definition can be sent again."""
+    seed: Seed | None = None
     description: Text | None = None
     parameters: Parameters | None = None
     objectives: Objectives | None = None

@@ -7,7 +7,19 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from probo.schema import limits
-from probo.schema.base import Flag, Model, Moment, Name, Number, Scalar, Settings, Text, one_error
+from probo.schema.base import (
+    Extra,
+    Flag,
+    Model,
+    Moment,
+    Name,
+    Number,
+    OptionalSettings,
+    Settings,
+    Text,
+    one_error,
+    or_null,
+)
 from probo.schema.lists import long_list
 from probo.schema.prediction import Explanation, Predictions, Recommendation
 
@@ -17,7 +29,9 @@ Value = Annotated[
     one_error(f"give a finite number within ±1e100, or a list of 1 to {limits.MAX_READINGS} such readings"),
 ]
 StandardError = Annotated[Number, Field(ge=0)]
-Metadata = Annotated[dict[Name, Scalar], Field(max_length=limits.MAX_METADATA_KEYS)]
+_Metadata = Annotated[dict[Name, Extra], Field(max_length=limits.MAX_METADATA_KEYS)]
+Metadata = Annotated[_Metadata, or_null(_Metadata, dict)]
+_Count = Annotated[int, Field(strict=True, ge=1, le=limits.MAX_BATCH)]
 
 
 def mean_reading(value: Value) -> float:
@@ -27,7 +41,7 @@ def mean_reading(value: Value) -> float:
 class TrialDetails(Model):
     """What a lab may record beside a result."""
 
-    sd: dict[Name, StandardError] = {}
+    sd: Annotated[dict[Name, StandardError], or_null(dict[Name, StandardError], dict)] = {}
     """The standard error of each value, where it is known."""
     note: Text | None = None
     label: Name | None = None
@@ -37,8 +51,8 @@ class TrialDetails(Model):
 
 
 class Ask(Model):
-    count: Annotated[int, Field(strict=True, ge=1, le=limits.MAX_BATCH)] = 1
-    fixed: Settings = {}
+    count: Annotated[_Count, or_null(_Count, lambda: 1)] = 1
+    fixed: OptionalSettings = {}
     """Parameters that are given this time, such as today's gas."""
     station: Name | None = None
     """An instrument's name. If it asks again, it gets its own open trials back."""
@@ -47,7 +61,7 @@ class Ask(Model):
 class Tell(TrialDetails):
     values: dict[Name, Value] = Field(min_length=1)
     """By objective: a number, or the readings of one sample."""
-    parameters: Settings = {}
+    parameters: OptionalSettings = {}
     """The settings really used, where they differ from those proposed."""
 
 
@@ -61,7 +75,7 @@ class NewTrial(TrialDetails):
     """An experiment of the lab's own. It is pending until every objective has a value."""
 
     parameters: Settings
-    values: dict[Name, Value] = {}
+    values: Annotated[dict[Name, Value], or_null(dict[Name, Value], dict)] = {}
     status: Status | None = None
     """Needed only to record a run as failed or abandoned."""
 
@@ -76,7 +90,7 @@ class Correction(Model):
     reason: Annotated[Text, Field(min_length=1)]
     values: dict[Name, Value | None] = {}
     sd: dict[Name, StandardError | None] = {}
-    parameters: Settings = {}
+    parameters: OptionalSettings = {}
     status: Status | None = None
     excluded: Flag | None = None
     """An excluded trial stays on record, but the model does not see it."""

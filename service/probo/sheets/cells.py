@@ -1,10 +1,12 @@
 """What a cell can hold, and when two cells mean the same."""
 
+import json
 import re
 import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, time
 from functools import lru_cache
+from typing import Any
 
 
 class Quantity(float):
@@ -77,3 +79,8 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def as_cell(item: Any) -> Any:
+    """An item of metadata as one cell: a list or an object becomes its JSON."""
+    return json.dumps(item, ensure_ascii=False) if isinstance(item, list | dict) else item

@@ -5,7 +5,7 @@ from typing import Any
 
 from probo.schema.study import StudyDefinition
 from probo.schema.trial import Trial
-from probo.sheets.cells import fold
+from probo.sheets.cells import as_cell, fold
 from probo.sheets.headers import DETAIL_PREFIX, METADATA_PREFIX, Vocabulary
 
 # Each column's header, and the field of a trial that fills it, with the key if that field is a mapping.
@@ -42,6 +42,7 @@ def layout(definition: StudyDefinition, trials: Sequence[Trial]) -> Layout:
 def flat_row(study: str, columns: Layout, trial: Trial) -> list[Any]:
     """A value for each column: None where there is none, and a list for several readings."""
     fields: dict[str, Any] = vars(trial) | {"study": study}
+    fields["metadata"] = {key: as_cell(value) for key, value in trial.metadata.items()}
     return [fields[field] if key is None else fields[field].get(key) for field, key in columns.values()]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from probo.schema.base import Scalar
 from probo.schema.trial import Trial
-from probo.sheets.cells import as_saved, fold, text_of
+from probo.sheets.cells import as_cell, as_saved, fold, text_of
 from probo.sheets.rows import Row
 
 # The states that a trial has had, from its first to its present one. A sheet may date from any of them.
@@ -34,7 +34,7 @@ def number_key(value: Any) -> Hashable:
 
 def word_key(value: Any) -> Hashable:
     """A label, a note or an item of metadata as far as a spreadsheet keeps it."""
-    text = "" if value is None else text_of(value).lstrip("'")
+    text = "" if value is None else text_of(as_cell(value)).lstrip("'")
     if not _DECIMAL.fullmatch(text):
         return fold(text)
     return int(text) if text.isdigit() else as_saved(float(text.replace(",", ".")))

@@ -104,7 +104,7 @@ class Record:
         return StudyDefinition.model_validate_json(self._run(_DEFINITION).scalar_one())
 
     def counts(self) -> TrialCounts:
-        return TrialCounts(**dict(self._run(_COUNTS).all()))
+        return TrialCounts(**{row.status: row[1] for row in self._run(_COUNTS)})
 
     def study(self) -> Study:
         return Study.model_construct(

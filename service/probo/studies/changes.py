@@ -22,6 +22,9 @@ _REMOVABLE = ("description", "candidates")
 def change(caller: Caller, name: str, request: StudyChange) -> Study:
     def effect(record: Record) -> Study:
         old, new = record.definition, _applied(record.definition, request)
+        for field in ("name", "seed"):
+            if (value := getattr(new, field)) != getattr(old, field):
+                raise InvalidInput.at(field, value, f"a study's {field} cannot be changed; leave it out")
         if new != old:
             if request.archived is not False:
                 require_active(record)
