@@ -30,7 +30,9 @@ _DEFINITION = sa.select(tables.definitions.c.document).where(tables.definitions.
 _TRIALS = sa.select(*_trial[tuple(Trial.model_fields)]).where(_trial.study_id == _STUDY_ID).order_by(_trial.number)
 _TRIAL = _TRIALS.where(_trial.number == sa.bindparam("trial"))
 _RESULTS = _TRIALS.with_only_columns(*_trial["number", "status", "parameters", "values", "sd", "excluded"])
-_COUNTS = sa.select(_trial.status, sa.func.count()).where(_trial.study_id == _STUDY_ID).group_by(_trial.status)
+_COUNTS = (
+    _TRIALS.with_only_columns(_trial.status, sa.func.count().label("trials")).order_by(None).group_by(_trial.status)
+)
 _INSERT_TRIAL = sa.insert(tables.trials)
 _UPDATE_TRIAL = sa.update(tables.trials).where(_trial.study_id == _STUDY_ID, _trial.number == sa.bindparam("trial"))
 _EVENTS = sa.select(*_event[tuple(Event.model_fields)]).where(_event.study_id == _STUDY_ID).order_by(_event.number)
@@ -104,7 +106,7 @@ class Record:
         return StudyDefinition.model_validate_json(self._run(_DEFINITION).scalar_one())
 
     def counts(self) -> TrialCounts:
-        return TrialCounts(**{row.status: row[1] for row in self._run(_COUNTS)})
+        return TrialCounts(**{row.status: row.trials for row in self._run(_COUNTS)})
 
     def study(self) -> Study:
         return Study.model_construct(
