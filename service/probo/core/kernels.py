@@ -56,8 +56,14 @@ class Matern52:
     """(1 + √5·r + 5r²/3)·exp(−√5·r)"""
 
     def value(self, r2: Array) -> Array:
-        r: Array = np.sqrt(5 * r2)
-        return (1 + r + 5 / 3 * r2) * np.exp(-r)
+        # In place, since most of an ask is spent here.
+        r: Array = 5 * r2
+        value: Array = r * (1 / 3)
+        np.sqrt(r, out=r)
+        value += r
+        value += 1
+        value *= np.exp(np.negative(r, out=r), out=r)
+        return value
 
     def slope(self, r2: Array) -> Array:
         r: Array = np.sqrt(5 * r2)

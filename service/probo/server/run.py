@@ -81,6 +81,8 @@ def worker() -> FastAPI:
     threadpool_limits(1)
     # FastAPI silences this about its own fields, but not for models that are built on first use.
     warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
+    # Once glibc has freed a block this large, it keeps smaller ones, and a fit's arrays cause no more page faults.
+    bytes(8_000_000)
     settings = ServerSettings.from_environment()
     app = create_app(_service(settings), settings.max_body_mib)
     # The collector would walk all imported modules, and the rows of a large study, again and again in one request.
