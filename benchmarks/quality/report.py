@@ -18,9 +18,9 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path)
     runs = pd.concat([pd.read_json(file, lines=True) for file in parser.parse_args().files], ignore_index=True)
     curves = np.array(runs["regret"].tolist())
-    runs = runs.assign(score=curves[:, 10:].mean(1), at_20=curves[:, 19], at_40=curves[:, 39])
+    runs = runs.assign(score=curves[:, 10:40].mean(1), at_20=curves[:, 19], at_end=curves[:, -1])
     for batch, part in runs.groupby("batch"):
-        summary = pd.DataFrame({column: _with_error(part, column) for column in ("score", "at_20", "at_40")})
+        summary = pd.DataFrame({column: _with_error(part, column) for column in ("score", "at_20", "at_end")})
         summary["recommended, noisy tasks"] = _with_error(part[part["task"].str.contains("noisy")], "recommended")
         summary["campaigns"] = part.groupby("optimiser").size()
         by_task = part.pivot_table("score", "task", "optimiser").round(3)

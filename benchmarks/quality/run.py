@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.optimisers import OPTIMISERS
-from benchmarks.quality.campaign import campaign
+from benchmarks.quality.campaign import BUDGET, campaign
 from benchmarks.quality.suite import suite
 
 
@@ -19,6 +19,7 @@ def main() -> None:
     parser.add_argument("--part", choices=["tuning", "unseen"], default="tuning")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--batch", type=int, default=1)
+    parser.add_argument("--budget", type=int, default=BUDGET, help="keep each budget in a file of its own")
     args = parser.parse_args()
 
     warnings.simplefilter("ignore")
@@ -29,7 +30,9 @@ def main() -> None:
     for seed in range(args.seeds):
         for name, task in tasks.items():
             if (key := (args.optimiser, name, seed, args.batch)) not in done:
-                result = campaign(OPTIMISERS[args.optimiser](task().parameters, seed), task(), seed, args.batch)
+                result = campaign(
+                    OPTIMISERS[args.optimiser](task().parameters, seed), task(), seed, args.batch, args.budget
+                )
                 with args.out.open("a") as file:
                     print(json.dumps(dict(zip(keys, key, strict=True)) | result), file=file)
 

@@ -32,7 +32,7 @@ def _merit(objective: Objective, values: Array) -> Array:
 
 def standings(definition: StudyDefinition, experiments: Sequence[Experiment]) -> Standings:
     """From the readings alone."""
-    judged = [o for o in definition.objectives if o.goal != "monitor" or o.min is not None or o.max is not None]
+    judged = [o for o in definition.objectives if o.judged]
     told = [
         e
         for e in experiments

@@ -19,8 +19,8 @@ from probo.schema.study import Objective, StudyDefinition
 from probo.schema.trial import mean_reading
 
 MIN_RESULTS = 2
-# On the scale from −1 for a failure to +1 for a success, this is a 70 % chance.
-_SAFE = 0.4
+# On the scale from −1 for a failure to +1 for a success, this is a 75 % chance.
+_SAFE = 0.5
 
 
 def sign_of(objective: Objective) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import cycle, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from probo.core.arrays import Array
 from probo.core.design import next_covering_point
 from probo.core.region import Region
 from probo.core.search import maximise, shortlist
-from probo.core.weights import RHO, TAU, EdgeDiscount, Weights
+from probo.core.weights import ESCAPE_RHO, RHO, TAU, EdgeDiscount, Weights, stalled
 from probo.schema.base import Settings
 from probo.schema.prediction import Explanation, Predictions
 from probo.schema.study import StudyDefinition
@@ -75,11 +75,24 @@ def _by_covering(models: Models, region: Region, rng: np.random.Generator) -> It
         existing = np.vstack([existing, _mark(models, region, point)])
 
 
-def _acquisition(models: Models, region: Region, tried: Array, rng: np.random.Generator) -> Acquisition:
+def _weights(models: Models) -> Iterator[Weights]:
+    """For this proposal and each one after it."""
     strategy = models.definition.strategy
-    rho = 0 if strategy.acquisition == "lcb" else RHO if strategy.rho is None else strategy.rho
-    weights, discount = Weights(TAU if strategy.tau is None else strategy.tau, rho), None
-    if strategy.tau is None:
+    tau = TAU if strategy.tau is None else strategy.tau
+    rho = 0 if strategy.acquisition == "lcb" else strategy.rho
+    if rho is not None:
+        return repeat(Weights(tau, rho))
+    first, *others = (model for model in models.objectives.values() if model.objective.goal != "monitor")
+    escaping = not others and first.objective.goal != "match" and stalled(first.data.y)
+    turns = cycle([Weights(tau, RHO), Weights(tau, ESCAPE_RHO if escaping else RHO)])
+    return islice(turns, len(models.experiments) % 2, None)
+
+
+def _acquisition(
+    models: Models, region: Region, weights: Weights, tried: Array, rng: np.random.Generator
+) -> Acquisition:
+    discount = None
+    if models.definition.strategy.tau is None:
         discount = EdgeDiscount.within(region.scale.to_unit(region.sample(128, rng)), ~region.scale.categorical)
     # Failed settings will never yield a result, so the doubt about them must not attract.
     failed, pending = (models.x[rows][-_REMEMBERED:] for rows in (models.failed, models.pending))
@@ -91,8 +104,9 @@ def _by_glcb(
     models: Models, region: Region, rng: np.random.Generator, effort: float
 ) -> Iterator[tuple[Array, Explanation]]:
     tried = next(outcome for outcome in models.outcomes if outcome.optimised).model.posterior.data.x
-    acquisition = _acquisition(models, region, tried, rng)
+    weights = _weights(models)
+    acquisition = _acquisition(models, region, next(weights), tried, rng)
     shortlist(acquisition, region, rng)
     while (point := maximise(acquisition, region, acquisition.promising, rng, effort)) is not None:
         yield point, explain(models, acquisition, region.scale.to_unit(point[None]))
-        acquisition = acquisition.expecting(_mark(models, region, point))
+        acquisition = replace(acquisition.expecting(_mark(models, region, point)), weights=next(weights))

@@ -81,7 +81,9 @@ class Posterior:
 
     def _covariances(self, a: Array, b: Array) -> Array:
         r2 = squared_distances(a, b, self.data.categorical, self.hyper.lengthscales)
-        return self.hyper.signal[:, None, None] * self.kernel.value(r2)
+        covariances = self.kernel.value(r2)
+        covariances *= self.hyper.signal[:, None, None]
+        return covariances
 
     def whitened(self, x: Array) -> Array:
         """L⁻¹kₓ: (h, n, m)"""

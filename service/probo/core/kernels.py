@@ -81,17 +81,19 @@ KERNELS: dict[str, Kernel] = {
 
 def squared_differences(a: Array, b: Array, categorical: Mask) -> Array:
     """(d, len(a), len(b)). Two different categories are 1 apart."""
-    squares = (a.T[:, :, None] - b.T[:, None, :]) ** 2
-    squares[categorical] = squares[categorical] > 0
-    return np.ascontiguousarray(squares)
+    squares: Array = np.ascontiguousarray(a.T)[:, :, None] - np.ascontiguousarray(b.T)[:, None, :]
+    squares *= squares
+    if categorical.any():
+        squares[categorical] = squares[categorical] > 0
+    return squares
 
 
 def squared_distances(a: Array, b: Array, categorical: Mask, lengthscales: Array) -> Array:
     """r² for each row of `lengthscales`: (h, len(a), len(b))."""
-    r2 = np.empty((len(lengthscales), len(a), len(b)))
+    weights, r2 = lengthscales**-2.0, np.empty((len(lengthscales), len(a) * len(b)))
     # Slices of `a` keep the differences small enough for the processor's cache.
     rows = max(1, 2**17 // max(1, b.size))
     for start in range(0, len(a), rows):
         squares = squared_differences(a[start : start + rows], b, categorical)
-        r2[:, start : start + rows] = np.tensordot(lengthscales**-2.0, squares, 1)
-    return r2
+        np.matmul(weights, squares.reshape(len(squares), -1), out=r2[:, start * len(b) : (start + rows) * len(b)])
+    return r2.reshape(len(weights), len(a), len(b))

@@ -39,6 +39,8 @@ def maximise(
 ) -> Array | None:
     """The best point found, or None if the region is used up. `score` and `promising` are in the unit cube."""
     listed = region.listing is not None
+    # Few inputs need fewer points.
+    effort *= min(1, (len(region.axes) + 1) / 6)
     points = region.sample(int(effort * _FIRST_ROUND / 2) if region.listing is None else len(region.listing), rng)
     if not len(points):
         return None

@@ -9,6 +9,8 @@ from probo.core.surrogate import Belief
 
 TAU = 2.35
 RHO = 0.15
+# Every other proposal of a stalled campaign uses this, and so goes where the prediction rests on the prior.
+ESCAPE_RHO = 1.5
 _DISCOUNT = 0.6
 # The mean of (2x − 1)⁴ over an input that is spread evenly.
 _EVEN_OUTNESS = 0.2
@@ -24,6 +26,11 @@ class Weights(NamedTuple):
 
 
 NO_BONUS = Weights(0, 0)
+
+
+def stalled(results: Array) -> bool:
+    """Whether the last ten of at least 40 results gained next to nothing. Escaping sooner does not pay."""
+    return len(results) >= 40 and bool(results[-10:].max() < results[:-10].max() + 0.2 * results.std())
 
 
 def _outness(x: Array, numeric: Mask) -> Array:

@@ -42,6 +42,11 @@ class Objective(Model):
             raise ValueError("min and max are equal; to aim at one value, use the goal 'match' with a target")
         return self
 
+    @property
+    def judged(self) -> bool:
+        """Whether it bears on which settings are good: it is optimised, or has a limit."""
+        return self.goal != "monitor" or self.min is not None or self.max is not None
+
 
 class Constraint(Model):
     """`min` ≤ Σ coefficient · parameter ≤ `max`. Equal ends make a mixture."""

@@ -6,13 +6,7 @@ import numpy as np
 
 from probo.advisor.models import Models
 from probo.schema.advice import Trust
-from probo.schema.study import Objective, StudyDefinition
 from probo.text import counted
-
-
-def judged(definition: StudyDefinition) -> list[Objective]:
-    """The objectives that are optimised or have limits."""
-    return [o for o in definition.objectives if o.goal != "monitor" or (o.min, o.max) != (None, None)]
 
 
 def _varied(models: Models) -> int:
@@ -26,7 +20,7 @@ def _all_tried(models: Models) -> bool:
 
 
 def _too_few(models: Models, needed: int) -> str | None:
-    for objective in judged(models.definition):
+    for objective in (o for o in models.definition.objectives if o.judged):
         if objective.name not in models.objectives:
             return f"{objective.name} has too few results"
         tried = len(np.unique(models.objectives[objective.name].data.x, axis=0))

@@ -6,7 +6,7 @@ import numpy as np
 
 from probo.advisor.advice.contest import Aim, Contest
 from probo.advisor.advice.effects import effects
-from probo.advisor.advice.evidence import against_any_verdict, judged
+from probo.advisor.advice.evidence import against_any_verdict
 from probo.advisor.advice.outlook import outlook
 from probo.advisor.advice.robustness import robustness
 from probo.advisor.advice.trust import trust
@@ -67,7 +67,7 @@ def advise(
     aims = [
         Aim(model, margins.get(name) or _default_margin(model, trusts[name]))
         for name, model in models.objectives.items()
-        if model.objective in judged(definition)
+        if model.objective.judged
     ]
     contest, too_early = Contest.of(models, aims, best.parameters), against_any_verdict(models, trusts)
     robust = robustness(models, contest, too_early)
