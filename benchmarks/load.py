@@ -66,7 +66,7 @@ def probo(replicas: list[Server], studies: int, cycles: int) -> None:
         list(pool.map(client, range(CLIENTS)))
     seconds = time.perf_counter() - start
     assert len({(path, n) for path, n, _ in asked}) == len({(path, x) for path, _, x in asked}) == CLIENTS * cycles
-    report(f"probo, {studies} studies", seconds, asks, tells, dict(Counter(statuses)))
+    report(f"probo, {studies} {'study' if studies == 1 else 'studies'}", seconds, asks, tells, dict(Counter(statuses)))
 
 
 def optuna_worker(url: str, seeds: range, cycles: int, together) -> tuple[float, list[float], list[float]]:

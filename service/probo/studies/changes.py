@@ -92,7 +92,7 @@ def _unusable_settings(definition: StudyDefinition, trials: list[Trial]) -> list
             value = misfit.parameters[name]
             message = (
                 f"trial {misfit.number} has {name} = {value!r}, which this type or scale cannot hold; "
-                "keep the type and scale, or add the parameter under a new name"
+                "correct that trial first, keep the type and scale, or add the parameter under a new name"
             )
             faults.append(Fault(field=f"parameters[{index}]", value=value, message=message))
     return faults
