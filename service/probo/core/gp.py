@@ -105,7 +105,9 @@ class Posterior:
     def leave_one_out(self) -> tuple[Array, Array]:
         """The mean and the variance, noise included, of each observation given all the others: (h, n) each."""
         s = (self.ones[:, None] @ self.whitener)[:, 0]
-        variance = 1 / ((self.whitener**2).sum(1) - s**2 / self.precision[:, None])
+        own = (self.whitener**2).sum(1)
+        # Beside results of enormous noise the difference is all rounding error.
+        variance = 1 / np.maximum(own - s**2 / self.precision[:, None], 1e-14 * own)
         return self.data.y - (self.residuals[:, None] @ self.whitener)[:, 0] * variance, variance
 
     def expecting(self, x: Array) -> Self:
