@@ -11,7 +11,8 @@ from probo.core.surrogate import Surrogate
 from probo.schema.advice import Outlook, Prospect
 
 _DRAWS = 600
-_STOP_CHANCE = 0.1
+# Low, because the model cannot count the hills that it has not seen. Chosen on simulated campaigns.
+_STOP_CHANCE = 0.03
 
 
 def _draws(surrogate: Surrogate, x: Array, rng: np.random.Generator) -> Array:
