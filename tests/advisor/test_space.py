@@ -62,6 +62,16 @@ def test_a_total_that_the_steps_cannot_reach_is_refused():
         Lab(*(integer(name, 0, 10**4, step=2) for name in "abc"), constraints=[total("abc", min=7, max=7)])
 
 
+def test_a_solver_that_runs_out_of_time_says_so(monkeypatch):
+    monkeypatch.setattr("probo.core.exact._SECONDS", 0)
+    weights = {"a": 100_003, "b": 200_017, "c": 300_043, "d": 499_979}
+    with pytest.raises(InvalidInput, match="constraints: no settings that meet them were found in 0 s"):
+        Lab(
+            *(integer(name, 0, 1000) for name in "abcd"),
+            constraints=[{"coefficients": weights, "min": 123456789, "max": 123456789}],
+        )
+
+
 def test_only_candidates_are_proposed_and_recommended():
     candidates = [{"a": a / 7, "gas": gas} for a in range(4) for gas in ("air", "neon")]
     lab = Lab(number("a"), choice("gas", ["air", "neon"]), candidates=candidates)

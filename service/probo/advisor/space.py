@@ -7,7 +7,6 @@ import numpy as np
 from probo.core.arrays import Array
 from probo.core.axes import Axis, Categories, Levels, Stepped
 from probo.core.constraints import Constraints
-from probo.core.exact import Undecided
 from probo.core.region import Region
 from probo.core.scale import Scale
 from probo.errors import InvalidInput
@@ -91,10 +90,7 @@ class Space:
         ]
 
     def satisfiable(self, fixed: Settings | None = None, constraints: Sequence[Constraint] | None = None) -> bool:
-        try:
-            return len(self.region(fixed, constraints).sample(64, np.random.default_rng(0))) > 0
-        except Undecided:
-            return False
+        return len(self.region(fixed, constraints).sample(64, np.random.default_rng(0))) > 0
 
     def conflicting(self, fixed: Settings | None = None) -> list[Constraint]:
         """Of constraints that cannot all be kept, a set from which none can be left out."""

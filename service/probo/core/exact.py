@@ -7,12 +7,9 @@ import numpy as np
 from probo.core.arrays import Array
 from probo.core.axes import Axis, Levels, Stepped
 from probo.core.constraints import Constraints
+from probo.errors import InvalidInput
 
 _SECONDS = 10
-
-
-class Undecided(Exception):
-    """The solver could neither find a point nor prove that there is none."""
 
 
 class _Program:
@@ -64,7 +61,8 @@ class _Program:
         if result.x is None:
             if result.status == 2:
                 return None
-            raise Undecided
+            message = f"no settings that meet them were found in {_SECONDS} s; loosen an equality or use finer steps"
+            raise InvalidInput.at("constraints", None, message)
         found = np.clip(result.x[: len(self.axes)], first, last)
         return np.where(self.finite, found.round(), found)
 
