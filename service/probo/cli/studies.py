@@ -59,7 +59,7 @@ def show(
 
 def edit(name: StudyName, file: DefinitionFile, reason: Reason = None, as_json: AsJson = False) -> None:
     """Change a study to the definition in a file, or change only the fields that the file holds."""
-    study, _ = open_study(name)
+    study = Client().study(name)
     changes = read_definition(file)
     if {"name", "parameters", "objectives"} <= changes.keys():
         changes = _optional_fields() | changes
