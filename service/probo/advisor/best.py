@@ -9,7 +9,7 @@ from probo.advisor.experiment import Experiment
 from probo.advisor.models import Models, sign_of
 from probo.core.arrays import Array
 from probo.core.pareto import balance, pareto_rows
-from probo.core.search import maximise
+from probo.core.search import enough_effort, maximise
 from probo.core.weights import Weights
 from probo.schema.prediction import Recommendation
 from probo.schema.study import Objective, StudyDefinition
@@ -74,7 +74,7 @@ def recommendation(models: Models) -> Recommendation | None:
 
     ranked = told[np.argsort(-score(models.x[told]), kind="stable")]
     region.take(models.points[models.failed])
-    found = maximise(score, region, models.x[ranked[:5]], rng)
+    found = maximise(score, region, models.x[ranked[:5]], rng, enough_effort(region))
     # Tried settings come first, so that they win a tie.
     points = models.points[ranked][region.allows(models.points[ranked])][:1]
     points = points if found is None else np.vstack([points, found])

@@ -14,7 +14,7 @@ from probo.core.acquisition import Acquisition
 from probo.core.arrays import Array
 from probo.core.design import next_covering_point
 from probo.core.region import Region
-from probo.core.search import maximise, shortlist
+from probo.core.search import enough_effort, maximise, shortlist
 from probo.core.weights import ESCAPE_RHO, RHO, TAU, EdgeDiscount, Weights, stalled
 from probo.schema.base import Settings
 from probo.schema.prediction import Explanation, Predictions
@@ -43,7 +43,7 @@ def propose(
     region.take(models.points[models.failed] if definition.replicates else models.points)
     rng = models.rng(2, len(experiments))
     if _model_can_lead(models):
-        steps = _by_glcb(models, region, rng, effort=np.clip(_FULL_SEARCHES / count, 0.2, 1))
+        steps = _by_glcb(models, region, rng, effort=np.clip(_FULL_SEARCHES / count, 0.2, 1) * enough_effort(region))
     else:
         steps = _by_covering(models, region, rng)
     chosen = list(islice(steps, count))

@@ -34,13 +34,16 @@ def shortlist(score: Score, region: Region, rng: np.random.Generator) -> None:
         region.listing = points[np.union1d(best, np.arange(_SHORTLIST))]
 
 
+def enough_effort(region: Region) -> float:
+    """Few inputs need fewer points."""
+    return min(1, (len(region.axes) + 1) / 6)
+
+
 def maximise(
     score: Score, region: Region, promising: Array, rng: np.random.Generator, effort: float = 1
 ) -> Array | None:
     """The best point found, or None if the region is used up. `score` and `promising` are in the unit cube."""
     listed = region.listing is not None
-    # Few inputs need fewer points.
-    effort *= min(1, (len(region.axes) + 1) / 6)
     points = region.sample(int(effort * _FIRST_ROUND / 2) if region.listing is None else len(region.listing), rng)
     if not len(points):
         return None
