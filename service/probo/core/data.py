@@ -7,6 +7,9 @@ import numpy as np
 
 from probo.core.arrays import Array, Indices, Mask
 
+# A result this noisy already counts for nothing, and the cap keeps its ratio to the spread finite.
+_MOST_NOISE = 1e12
+
 
 @dataclass(frozen=True)
 class Data:
@@ -32,6 +35,10 @@ class Data:
         return replace(
             self, x=self.x[rows], y=self.y[rows], known_noise=self.known_noise[rows], noise_share=self.noise_share[rows]
         )
+
+    def standardised(self, centre: float, spread: float) -> Self:
+        known_noise = np.minimum(self.known_noise, _MOST_NOISE * spread**2) / spread**2
+        return replace(self, y=(self.y - centre) / spread, known_noise=known_noise)
 
     def merged(self) -> Self:
         """Replicates of unknown noise as one row with their mean. The posterior stays the same, and costs less."""

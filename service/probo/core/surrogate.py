@@ -17,8 +17,8 @@ FIT_ROWS = 200
 MODEL_ROWS = 1_200
 # Kernel entries held at once while predicting.
 _CHUNK = 2**17
-# These keep squares and ratios finite, whatever a lab tells.
-_LEAST_SPREAD, _MOST_NOISE = 1e-100, 1e12
+# Keeps squares and ratios finite, whatever a lab tells.
+_LEAST_SPREAD = 1e-100
 
 
 class Belief(NamedTuple):
@@ -57,9 +57,9 @@ class Surrogate:
         centre = float(data.y.mean())
         spread = float(data.y.std()) if np.ptp(data.y) > 1e-15 * abs(centre) else 0.0
         spread = max(spread or abs(centre) or 1.0, _LEAST_SPREAD)
+        standard = data.standardised(centre, spread)
         # Rounding makes results that differ only in their unit identical, and so their proposals.
-        y = np.round((data.y - centre) / spread * 2**24) / 2**24
-        standard = replace(data, y=y, known_noise=np.minimum(data.known_noise, _MOST_NOISE * spread**2) / spread**2)
+        standard = replace(standard, y=np.round(standard.y * 2**24) / 2**24)
         merged, form = standard.merged(), KERNELS[kernel or "matern52"]
         mode = fit(form, merged.thinned(FIT_ROWS), default_prior(merged))
         # The more results, the less the draws differ and the more each costs.

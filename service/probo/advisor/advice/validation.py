@@ -28,9 +28,7 @@ def cross_validate(surrogate: Surrogate, data: Data, seen: Mask) -> Check:
 
     Its own posterior will not do, since that has merged replicates.
     """
-    data = replace(
-        data, y=(data.y - surrogate.centre) / surrogate.spread, known_noise=data.known_noise / surrogate.spread**2
-    )
+    data = data.standardised(surrogate.centre, surrogate.spread)
     rows, hyper = np.flatnonzero(seen), surrogate.posterior.hyper
     rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), MODEL_ROWS)).round().astype(int)]
     if len(rows) > MODEL_ROWS // 4:
