@@ -1,11 +1,14 @@
 """The one exception tree. The service raises these, and the SDK raises them again from its answers."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue, ValidationError
 
+from probo.schema.faults import faults_of
 from probo.schema.problem import Fault
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 
 class ProboError(Exception):
@@ -65,3 +68,11 @@ class StorageFull(ProboError):
 
 class Exhausted(ProboError):
     """No untried settings are left. Only the SDK's `ask` raises it, having no trial to return."""
+
+
+def validated(model: type[_Model], fields: object) -> _Model:
+    """The model of these fields, or InvalidInput with all that is wrong with them."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise InvalidInput.of(faults_of(error.errors())) from None

@@ -42,7 +42,7 @@ def standings(definition: StudyDefinition, experiments: Sequence[Experiment]) ->
     for objective in judged:
         values = np.array([mean_reading(e.values[objective.name]) for e in told], float)
         acceptable &= values == np.clip(values, objective.min, objective.max)
-        if objective.goal != "monitor":
+        if objective.optimised:
             merits.append(_merit(objective, values))
     if not acceptable.any():
         return Standings(None, [])
@@ -56,7 +56,7 @@ def recommendation(models: Models) -> Recommendation | None:
     if not outcomes:
         return None
     region, rng = models.space.region(), models.rng(3)
-    told = np.flatnonzero([bool(e.values) and e.status != "failed" for e in models.experiments])
+    told = np.flatnonzero(models.told)
 
     def judged(x: Array) -> tuple[Array, Array]:
         """The cautious objectives, and how far the limits are missed."""

@@ -17,7 +17,7 @@ _REASONS = {
 
 
 def explain(models: Models, acquisition: Acquisition, x: Array) -> Explanation:
-    optimised = [model for model in models.objectives.values() if model.objective.goal != "monitor"]
+    optimised = [model for model in models.objectives.values() if model.objective.optimised]
     outcomes = [outcome for outcome in acquisition.outcomes if outcome.optimised]
     score, shares, sentences = {}, dict.fromkeys(_REASONS, 0.0), []
     for model, outcome in zip(optimised, outcomes, strict=True):

@@ -51,7 +51,7 @@ class ObjectiveModel:
             for limit, default in ((objective.min, -np.inf), (objective.max, np.inf))
         )
         target = None if objective.target is None else self.standardised(objective.target)
-        return Outcome(self.surrogate, objective.goal != "monitor", target, low, high)
+        return Outcome(self.surrogate, objective.optimised, target, low, high)
 
     def predictions(self, x: Array) -> list[Prediction]:
         belief = self.surrogate.belief(x)
@@ -84,6 +84,7 @@ class Models:
         self.pending, self.failed = (
             np.array([e.status == status for e in self.experiments], bool) for status in ("pending", "failed")
         )
+        self.told = np.array([bool(e.values) for e in self.experiments], bool) & ~self.failed
 
     def rng(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng([self.definition.seed, *stream])

@@ -55,7 +55,7 @@ def propose(
 def _model_can_lead(models: Models) -> bool:
     """Not before a few different settings have given different results."""
     return any(
-        model.objective.goal != "monitor"
+        model.objective.optimised
         and len(model.surrogate.posterior.data.y) >= START_POINTS
         and model.surrogate.posterior.data.y.any()
         for model in models.objectives.values()
@@ -82,7 +82,7 @@ def _weights(models: Models) -> Iterator[Weights]:
     rho = 0 if strategy.acquisition == "lcb" else strategy.rho
     if rho is not None:
         return repeat(Weights(tau, rho))
-    first, *others = (model for model in models.objectives.values() if model.objective.goal != "monitor")
+    first, *others = (model for model in models.objectives.values() if model.objective.optimised)
     escaping = not others and first.objective.goal != "match" and stalled(first.data.y)
     turns = cycle([Weights(tau, RHO), Weights(tau, ESCAPE_RHO if escaping else RHO)])
     return islice(turns, len(models.experiments) % 2, None)

@@ -6,13 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from pydantic import ValidationError
 
 from probo.cli.definition_file import read_definition
 from probo.cli.files import Dates, Decimal, Encoding, Sheet
 from probo.cli.output import say, table, warn
-from probo.errors import InvalidInput, ProboError
-from probo.schema.faults import faults_of
+from probo.errors import InvalidInput, ProboError, validated
 from probo.schema.settings import unknown_name
 from probo.schema.study import KernelName, StudyDefinition
 from probo.schema.transfer import DraftOptions
@@ -51,10 +49,7 @@ def _require_extra() -> None:
 
 
 def _definition(study: typer.FileBinaryRead, objectives: list[str]) -> StudyDefinition:
-    try:
-        definition = StudyDefinition.model_validate(read_definition(study))
-    except ValidationError as error:
-        raise InvalidInput.of(faults_of(error.errors())) from None
+    definition = validated(StudyDefinition, read_definition(study))
     known = {objective.name: objective for objective in definition.objectives}
     if faults := [unknown_name("--objective", name, known) for name in objectives if name not in known]:
         raise InvalidInput.of(faults)
@@ -88,10 +83,7 @@ def _last(band: "Band") -> str:
 
 
 def _table_options(objective: str | None, **sheet: str | None) -> DraftOptions:
-    try:
-        return DraftOptions.model_validate({"name": "table", "objective": [objective] if objective else [], **sheet})
-    except ValidationError as error:
-        raise InvalidInput.of(faults_of(error.errors())) from None
+    return validated(DraftOptions, {"name": "table", "objective": [objective] if objective else [], **sheet})
 
 
 def simulate(

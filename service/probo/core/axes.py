@@ -1,5 +1,6 @@
 """The values that each input can take. Points are rows in the lab's units; a category is its index."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -90,3 +91,8 @@ class Levels(Axis):
         lower, upper = self.values[:-1], self.values[1:]
         middles: Array = np.sqrt(lower * upper) if self.log else (lower + upper) / 2
         return self.values[np.searchsorted(middles, values)]
+
+
+def bounds(axes: Sequence[Axis]) -> Array:
+    """The lows and the highs: (2, d)."""
+    return np.array([[axis.low, axis.high] for axis in axes], float).T

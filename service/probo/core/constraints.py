@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from probo.core.arrays import Array, Mask
-from probo.core.axes import Axis
+from probo.core.axes import Axis, bounds
 
 _PROJECTION_STEPS = 12
 
@@ -34,7 +34,7 @@ class Constraints:
         Inputs are rounded one by one, and each time the others make up for it. Coarse inputs go first, since
         only finer ones can make up for them.
         """
-        low, high = np.array([[axis.low, axis.high] for axis in axes], float).T
+        low, high = bounds(axes)
         effect = np.abs(self.matrix).max(0) * (high - low)
         coarseness = effect / np.array([max(1, axis.size - 1) for axis in axes], float)
         free = effect > 0

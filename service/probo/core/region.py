@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from probo.core.arrays import Array, Mask
-from probo.core.axes import Axis
+from probo.core.axes import Axis, bounds
 from probo.core.constraints import Constraints
 from probo.core.exact import allowed_points
 from probo.core.scale import Scale
@@ -25,7 +25,7 @@ class Region:
     ) -> None:
         self.axes, self.scale, self.constraints, self._candidates = axes, scale, constraints, candidates
         self._size = prod(float(axis.size) for axis in axes)
-        self._low, self._high = scale.to_unit(np.array([[axis.low, axis.high] for axis in axes], float).T)
+        self._low, self._high = scale.to_unit(bounds(axes))
         # Few levels are drawn alike; without the margin, the two outer ones would get half their share.
         sizes = np.array([axis.size for axis in axes], float)
         self._margin = (self._high - self._low) / np.maximum(sizes - 1, 1) / 2

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from probo.core.arrays import Array
-from probo.core.axes import Axis, Categories
+from probo.core.axes import Axis, Categories, bounds
 
 # History this many ranges away tells nothing more, and its squares must stay finite.
 _FAR = 1e6
@@ -17,7 +17,7 @@ class Scale:
     def __init__(self, axes: Sequence[Axis]) -> None:
         self.categorical = np.array([isinstance(axis, Categories) for axis in axes])
         self._log = np.array([axis.log for axis in axes])
-        self._low, self._high = np.array([[axis.low, axis.high] for axis in axes], float).T
+        self._low, self._high = bounds(axes)
         low, high = self._warp(self._low), self._warp(self._high)
         self._origin = np.where(self.categorical, 0, low)
         self._width = np.where(self.categorical, 1, np.where(high > low, high - low, np.where(low, np.abs(low), 1)))

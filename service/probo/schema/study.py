@@ -43,9 +43,13 @@ class Objective(Model):
         return self
 
     @property
+    def optimised(self) -> bool:
+        return self.goal != "monitor"
+
+    @property
     def judged(self) -> bool:
         """Whether it bears on which settings are good: it is optimised, or has a limit."""
-        return self.goal != "monitor" or self.min is not None or self.max is not None
+        return self.optimised or self.min is not None or self.max is not None
 
 
 class Constraint(Model):
@@ -116,7 +120,7 @@ class StudyDefinition(Model):
     def _check(self) -> Self:
         names = [p.name for p in self.parameters] + [o.name for o in self.objectives]
         require_distinct(names, "names of the parameters and objectives")
-        if all(objective.goal == "monitor" for objective in self.objectives):
+        if not any(objective.optimised for objective in self.objectives):
             raise ValueError("objectives: all have the goal 'monitor'; give one maximize, minimize or match")
         numeric = [p.name for p in self.parameters if not isinstance(p, Categorical)]
         for index, constraint in enumerate(self.constraints):

@@ -5,10 +5,7 @@ from math import fsum
 from statistics import median
 from typing import Any
 
-from pydantic import ValidationError
-
-from probo.errors import InvalidInput
-from probo.schema.faults import faults_of
+from probo.errors import InvalidInput, validated
 from probo.schema.settings import unknown_name
 from probo.schema.study import StudyDefinition
 from probo.schema.transfer import Draft, DraftOptions
@@ -64,11 +61,8 @@ def draft_definition(content: bytes, options: DraftOptions) -> Draft:
     notes.append("ranges and choices are those tried so far; widen them to what can be made")
     constraints = _mixture(numbers)
     notes += [f"{', '.join(c['coefficients'])} total {c['max']:g} in every row, as in a mixture" for c in constraints]
-    try:
-        fields = {"name": options.name, "parameters": parameters, "objectives": goals, "constraints": constraints}
-        return Draft(definition=StudyDefinition.model_validate(fields), notes=notes)
-    except ValidationError as error:
-        raise InvalidInput.of(faults_of(error.errors())) from None
+    fields = {"name": options.name, "parameters": parameters, "objectives": goals, "constraints": constraints}
+    return Draft(definition=validated(StudyDefinition, fields), notes=notes)
 
 
 def _header_score(cells: list[Cell]) -> int:

@@ -1,11 +1,8 @@
 """Changing a study in mid-campaign, so that its results stay in use."""
 
-from pydantic import ValidationError
-
 from probo import advisor
-from probo.errors import InvalidInput
+from probo.errors import InvalidInput, validated
 from probo.schema.base import Settings
-from probo.schema.faults import faults_of
 from probo.schema.parameters import Categorical, Parameter
 from probo.schema.problem import Fault
 from probo.schema.settings import checked_settings
@@ -48,10 +45,7 @@ def _applied(definition: StudyDefinition, request: StudyChange) -> StudyDefiniti
         if field in request.model_fields_set & StudyDefinition.model_fields.keys()
         and (value is not None or field in _REMOVABLE)
     }
-    try:
-        return StudyDefinition(**dict(definition) | given)
-    except ValidationError as error:
-        raise InvalidInput.of(faults_of(error.errors())) from None
+    return validated(StudyDefinition, dict(definition) | given)
 
 
 def _so_far(old: StudyDefinition, new: StudyDefinition, given: Settings) -> Settings:

@@ -6,13 +6,12 @@ from contextlib import contextmanager
 from typing import Any, Self, TypeVar
 from urllib.parse import quote, unquote
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from probo.errors import InvalidInput, ProboError
+from probo.errors import InvalidInput, ProboError, validated
 from probo.numerals import parse_number
 from probo.schema import limits
 from probo.schema.base import Model
-from probo.schema.faults import faults_of
 from probo.text import exact
 
 _Request = TypeVar("_Request", bound=Model)
@@ -97,10 +96,7 @@ class Form:
         """For use in an attempt, which it ends if any field could not be read."""
         if self.errors:
             raise InvalidInput("")
-        try:
-            return request.model_validate(fields)
-        except ValidationError as error:
-            raise InvalidInput.of(faults_of(error.errors())) from None
+        return validated(request, fields)
 
     @contextmanager
     def attempt(self, locate: Callable[[str], str] = str) -> Iterator[None]:

@@ -54,7 +54,7 @@ def progress(study: StudyDefinition, trials: Sequence[Trial], objective: Objecti
     for number, value in results.items():
         style, label = ("aside", "Outside a limit") if number in outside else ("result", "Result")
         chart.dot(style, label, (number, value), f"Trial {number}: {brief(value)}")
-        if objective.goal != "monitor" and number not in outside and _loss(objective, value) < least:
+        if objective.optimised and number not in outside and _loss(objective, value) < least:
             least = _loss(objective, value)
             steps[-1:] = [*((number, best) for _, best in steps[-1:]), (number, value), (last, value)]
     chart.line("best", "Best so far", steps)
@@ -64,7 +64,7 @@ def progress(study: StudyDefinition, trials: Sequence[Trial], objective: Objecti
 def fronts(study: StudyDefinition, trials: Sequence[Trial], pareto: Collection[int]) -> list[Chart]:
     """The Pareto set, as each pair of optimised objectives sees it."""
     charts, outside = [], _outside_limits(study, trials)
-    for across, up in islice(combinations((o for o in study.objectives if o.goal != "monitor"), 2), _MOST_FRONTS):
+    for across, up in islice(combinations((o for o in study.objectives if o.optimised), 2), _MOST_FRONTS):
         xs, ys = _results(trials, across), _results(trials, up)
         chart = Chart("Pareto front", Scale(titled(across), xs.values()), Scale(titled(up), ys.values()))
         for number in sorted(xs.keys() & ys.keys(), key=lambda number: number in pareto):

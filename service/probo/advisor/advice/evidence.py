@@ -33,11 +33,7 @@ def against_any_verdict(models: Models, trusts: Mapping[str, Trust]) -> str | No
     if reason := _too_few(models, max(10, 3 * _varied(models))):
         return reason
     for name, model in models.objectives.items():
-        if (
-            model.objective.goal != "monitor"
-            and trusts[name].verdict in ("poor", "too_early")
-            and not _all_tried(models)
-        ):
+        if model.objective.optimised and trusts[name].verdict in ("poor", "too_early") and not _all_tried(models):
             return f"the model cannot yet predict {name}"
     return None
 

@@ -34,7 +34,7 @@ def _chance(losses: Array) -> float:
 def _sentence(aim: Aim, prospect: Prospect) -> str:
     objective, chance = aim.model.objective, percent(prospect.chance) if prospect.chance >= 0.01 else "under 1 %"
     margin = amount(aim.margin, objective)
-    if objective.goal == "monitor":
+    if not objective.optimised:
         return f"The chance that the recommendation misses the limit on {objective.name} by over {margin} is {chance}."
     return (
         f"The chance that other settings beat the recommendation by more than {margin} in {objective.name} is "

@@ -24,7 +24,7 @@ _MARGIN_SHARE = 0.1
 
 
 def _margin_owner(definition: StudyDefinition, objective: str | None) -> str:
-    names = [o.name for o in definition.objectives if o.goal != "monitor"]
+    names = [o.name for o in definition.objectives if o.optimised]
     if objective is not None and objective not in names:
         raise InvalidInput.at("objective", objective, f"{objective!r} is not optimised here; use one of {names}")
     return objective or names[0]
@@ -58,7 +58,7 @@ def advise(
     # Gains are counted in margins, and must stay finite.
     margins = {_margin_owner(definition, objective): margin and max(margin, 1 / limits.MAX_MAGNITUDE)}
     models = Models(definition, experiments)
-    results = sum(bool(e.values) and e.status != "failed" for e in models.experiments)
+    results = int(models.told.sum())
     best = recommendation(models)
     if best is None:
         cause = "every allowed setting has failed" if models.outcomes else f"it takes {MIN_RESULTS} results to start"

@@ -9,6 +9,7 @@ from probo.advisor.advice.priors import PRIORS, swept_means
 from probo.advisor.advice.wording import amount, listed, with_unit
 from probo.advisor.models import Models, sign_of
 from probo.core.acquisition import expected
+from probo.core.axes import bounds
 from probo.core.pareto import pareto_rows
 from probo.core.weights import Weights
 from probo.schema.advice import Alternative, Robustness
@@ -26,9 +27,9 @@ _NOTABLE_MOVE = 0.1
 
 def _contenders(models: Models) -> list[int]:
     """The first trial of each tried setting within the bounds that no other one surely beats."""
-    low, high = np.array([[axis.low, axis.high] for axis in models.space.axes], float).T
+    low, high = bounds(models.space.axes)
     inside = ((models.points >= low) & (models.points <= high)).all(axis=1)
-    rows = np.flatnonzero(inside & ~models.failed & [bool(e.values) for e in models.experiments])
+    rows = np.flatnonzero(inside & models.told)
     if not len(rows):
         return []
     rows = rows[np.sort(np.unique(models.points[rows], axis=0, return_index=True)[1])]

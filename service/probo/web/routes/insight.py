@@ -29,10 +29,10 @@ def progress_page(visit: Visiting, name: str) -> Response:
 @router.get("/studies/{name}/advice")
 def advice_page(visit: Visiting, name: str, with_plots: bool = True) -> Response:
     study, form = catalog.get(visit.caller, name), visit.form
-    optimised = next(objective for objective in study.objectives if objective.goal != "monitor")
+    optimised = next(objective for objective in study.objectives if objective.optimised)
     objective = next((o for o in study.objectives if o.name == form["objective"]), optimised)
     request = AdviceRequest()
-    if objective.goal != "monitor":
+    if objective.optimised:
         with form.attempt():
             request = form.validated(
                 AdviceRequest, {"margin": form.read("margin", number), "objective": objective.name}
